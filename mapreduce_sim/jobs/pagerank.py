@@ -1,6 +1,7 @@
 """Rank the pages of a graph of `from to` lines, as Google first did. The ranks add up to 1."""
 
 import re
+from collections import Counter
 from math import fsum
 
 from mapreduce_sim import InputError
@@ -15,7 +16,7 @@ STATE = {"share": 0.0}
 
 COMMENT = re.compile(r"(^|\s)#.*")
 SEPARATOR = re.compile(r":?\s|[,;]")
-HEADER = re.compile(r"(from|source|src).* (to|target|dst|dest).*", re.IGNORECASE)
+COLUMN = re.compile(r"from|to|source|src|target|dst|dest|page|link|node|url|start|end", re.I)
 
 
 def read_link(line):
@@ -35,10 +36,14 @@ def check_header(rows):
     """A header looks like a link. A mapper cannot tell, but the whole graph can."""
     graph = {page: links for page, (received, links, change) in rows}
     words = {page for page in graph if not page.isdigit()}
+    linked_to = Counter(target for links in graph.values() for target in links)
     for page in sorted(words):
-        if len(graph[page]) == 1 and not graph[target := graph[page][0]]:
-            among_numbers = words == {page, target} and len(graph) > 2
-            if among_numbers or HEADER.fullmatch(f"{page} {target}"):
+        # A header's two names are on no other line.
+        if len(graph[page]) == 1 and not linked_to[page] and len(graph) > 2:
+            (target,) = graph[page]
+            is_alone = linked_to[target] == 1 and not graph[target]
+            is_named = COLUMN.match(page) and COLUMN.match(target)
+            if is_alone and (is_named or words == {page, target}):
                 raise InputError(
                     f"The line with {page!r} and {target!r} looks like a header. If it is one, "
                     "put # before it.\nIf it is a link, use --param check_header=no"

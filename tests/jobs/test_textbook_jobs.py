@@ -147,6 +147,7 @@ def test_shortest_paths(backend):
         ("pagerank", ["a b 3"], "two names"),
         ("pagerank", ["New York,Boston"], "put a tab"),
         ("pagerank", ["Source,Target", "a,b"], "'Source' and 'Target' looks like a header"),
+        ("pagerank", ["page link", "home news"], "'page' and 'link' looks like a header"),
         ("pagerank", ["id_1 id_2", "1 2"], "'id_1' and 'id_2' looks like a header"),
         ("kmeans", ["x,y", "1,1"], "Put # before a header"),
         ("kmeans", ["1,1", "#DIV/0!,2"], "ordinary numbers"),
