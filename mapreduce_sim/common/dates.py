@@ -26,7 +26,8 @@ _CLOCK = re.compile(
     r"(?:(?<![\d:])|(?<=\d{4}:))(?P<hour>\d\d?)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?=\s*[ap]\.?m\b))"
     r"(?:\s*(?P<half>[ap])(?:\.?m)?\b\.?)?"
-    rf"(?: ?(?P<zone>{ZONE}))?",
+    # Capitals that end in T are kept as a zone, so that an unknown one gets its own message.
+    rf"(?: ?(?P<zone>{ZONE}|(?!SAT)(?-i:[A-Z]{{1,4}}T)$))?",
     re.IGNORECASE,
 )
 # Other spellings of a time of day, each as groups that are joined with colons. Dots need something

@@ -33,7 +33,7 @@ ZONE_COLUMN = r"time ?zone|tz|(utc|gmt|tz) ?offset"
 
 
 class ZoneError(ValueError):
-    """A zone's name has several meanings, and nothing says which."""
+    """A zone's name is unknown, or has several meanings and nothing says which."""
 
 
 @lru_cache(maxsize=256)
@@ -57,7 +57,12 @@ def read_zone(text: str, time_zone: str | None = None) -> tzinfo:
             return ZoneInfo(name)
         except (KeyError, ValueError, OSError):
             pass
-    raise ValueError("has a time zone that I do not know")
+    if time_zone == AS_WRITTEN:
+        return timezone.utc  # any will do, as the clock is not moved
+    raise ZoneError(
+        "has a time zone that I do not know.\n\nIf that is not a zone, or to leave every time as "
+        f"it is written, add --time-zone {AS_WRITTEN}"
+    )
 
 
 def zone_in(heading: str) -> str:

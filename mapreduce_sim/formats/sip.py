@@ -13,7 +13,6 @@ from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.time_zones import (
     AS_WRITTEN,
     MIXED_CLOCKS_ADVICE,
-    ZoneError,
     on_one_clock,
     read_zone,
 )
@@ -97,14 +96,8 @@ class SipLog(NamedTuple):
         try:
             moment = time.replace(tzinfo=read_zone(zone, self.time_zone))
             return on_one_clock(moment, self.time_zone)
-        except ZoneError as error:
-            problem = f"{error}."
         except ValueError as error:
-            problem = (
-                f"{error}.\n\nIf that is not a zone, or to leave every time as the log has it, "
-                f"add --time-zone {AS_WRITTEN}."
-            )
-        raise InputError(f"{self.file.place(offset)}: '{time} {zone}' {problem}")
+            raise InputError(f"{self.file.place(offset)}: '{time} {zone}' {error}.") from None
 
     def date_of(self, stamp: Stamp, offset: int) -> date:
         if stamp.month is None:

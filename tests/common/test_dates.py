@@ -66,3 +66,11 @@ def test_other_spellings_of_a_time(text, time):
 def test_numbers_with_dots_are_not_taken_for_times():
     assert time_kind("02.03.10") == "date"
     assert not any(map(time_kind, ["14.35", "2010-02-07 0.50", "10.0.12.45", "1h30m", "24h"]))
+
+
+def test_a_zone_that_is_not_known_can_be_left_as_written():
+    with pytest.raises(ValueError, match="(?s)zone that I do not know.*--time-zone as-written"):
+        parse_time("2024-03-05 9:10 PM ET")
+    time = parse_time("2024-03-05 9:10 PM ET", time_zone="as-written")
+    assert str(on_one_clock(time, "as-written")) == "2024-03-05 21:10:00"
+    assert str(parse_time("9 March 2024 9:10 SAT")) == "2024-03-09 09:10:00"
