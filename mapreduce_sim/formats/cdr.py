@@ -16,16 +16,14 @@ from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE, ZoneError, on_o
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.formats.batches import Doubt, converted
 from mapreduce_sim.formats.cdr_columns import HALF_DAY, MIDNIGHT, REFUND, CdrColumns, is_currency
-from mapreduce_sim.formats.cell_kinds import extent
+from mapreduce_sim.formats.cell_kinds import Cells, extent
 from mapreduce_sim.formats.date_order import Settled, order_problem
-from mapreduce_sim.formats.grid import Cells
 from mapreduce_sim.formats.money import Unit, distinct_currencies, in_cents, read_amount, unit_in
 from mapreduce_sim.formats.row import Columns, Row
 from mapreduce_sim.formats.table import Table
 from mapreduce_sim.formats.textfile import TextFile
 
 NO_ZONE = "no time zone"
-_PENCE = re.compile(r"-?\d+(\.\d+)?p")
 _REST_OF_NUMBER = re.compile(r"\d{1,3}(\.\d+)? ?\D{0,3}")
 
 
@@ -152,10 +150,7 @@ class CdrTable:
         return time
 
     def _amount(self, text: str, unit: str) -> Decimal:
-        pence = _PENCE.fullmatch(text)
-        if pence and self.currency.choice != "GBP":
-            raise ValueError(f"the amount {show(text)} may be in pence. If so, add --currency GBP.")
-        amount, mark = read_amount(text[:-1] if pence else text), self.mark
+        amount, mark = read_amount(text), self.mark
         if amount is None:
             problem = f"{show(text, 60)} is not a sum of money" if text else "is empty"
             raise ValueError(f"the amount {problem}. I will not count it as 0.")
@@ -179,7 +174,9 @@ class CdrTable:
                 '\n\nAdd --decimal-mark "." for the first, or --decimal-mark "," for the second.'
             )
         value = amount.values[mark.choice or amount.mark or "."]
-        hundredths = pence or _cell_unit(unit).hundredths or self.columns.unit.hundredths
+        if amount.is_credit and value > 0:
+            value = self._refund(value, self.columns.amount, text)
+        hundredths = _cell_unit(unit).hundredths or self.columns.unit.hundredths
         return in_cents(value / 100) if hundredths and not amount.currency else value
 
     def currencies(self, text: str, unit: str) -> set[str]:

@@ -10,10 +10,9 @@ from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed
 from mapreduce_sim.common.time_zones import ZONE, ZONE_COLUMN, zone_in
-from mapreduce_sim.formats.cell_kinds import MISSING, is_value, kind
-from mapreduce_sim.formats.grid import Cells
+from mapreduce_sim.formats.cell_kinds import BLANK, Cells, is_value, kind
 from mapreduce_sim.formats.layout import question
-from mapreduce_sim.formats.money import CURRENCIES, HUNDREDTHS, Unit, read_amount, unit_in
+from mapreduce_sim.formats.money import Unit, is_unit, read_amount, unit_in
 from mapreduce_sim.formats.row import plain_name
 from mapreduce_sim.formats.table import Table
 
@@ -76,7 +75,7 @@ def sample_columns(batches: Iterable[Sequence[Cells]], width: int) -> list[Cells
         for column, cells in enumerate(found):
             if not cells:
                 different = dict.fromkeys([row[column] for row in rows])
-                cells += [c for c in list(different)[:SAMPLE_CELLS] if c and kind(c) != MISSING]
+                cells += [c for c in list(different)[:SAMPLE_CELLS] if kind(c) != BLANK]
         if all(found):
             break
     return found
@@ -103,7 +102,7 @@ def _is_amount_name(heading: str) -> bool:
 def is_currency(cell: str) -> bool:
     """`RON`, `eur`, `€` or `pence`, but not the name `Ron` or the country `FR`."""
     everyday = cell.isalpha() and (len(cell) < 3 or (len(cell) == 3 and cell.istitle()))
-    return (cell.upper() in CURRENCIES or cell.upper() in HUNDREDTHS) and not everyday
+    return is_unit(cell) and not everyday
 
 
 class ColumnFinder:
@@ -317,13 +316,8 @@ class ColumnFinder:
             f"  {number:>2}  {name:<{width}}  such as {show(cells[0] if cells else '', 40)}"
             for number, (name, cells) in enumerate(zip(names, self.cells, strict=False), 1)
         ]
-        place = (
-            self.table.header.place
-            if self.table.header
-            else self.table.file.place(self.table.start)
-        )
         raise InputError(
-            f"{place}: {problem}. The columns are:\n\n"
+            f"{self.table.place}: {problem}. The columns are:\n\n"
             + "\n".join(lines)
             + f"\n\nChoose with {option} and {what}."
         )

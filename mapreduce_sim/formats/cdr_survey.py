@@ -14,17 +14,16 @@ from mapreduce_sim.common.dates import OrderError, day_order
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.time_zones import AS_WRITTEN, ZoneError
-from mapreduce_sim.engine.splits import Batch
+from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.formats.cdr import NO_ZONE, CdrOptions, CdrTable
 from mapreduce_sim.formats.cdr_columns import ColumnFinder, names_time_and_amount, sample_columns
-from mapreduce_sim.formats.cell_kinds import extent
+from mapreduce_sim.formats.cell_kinds import Cells, extent
 from mapreduce_sim.formats.date_order import Settled, order_decision, order_in, orders_for_files
 from mapreduce_sim.formats.files import Opened
-from mapreduce_sim.formats.grid import Cells
 from mapreduce_sim.formats.layout import TableOptions
 from mapreduce_sim.formats.money import distinct_currencies, read_amount, unit_in
-from mapreduce_sim.formats.shape import column_of
-from mapreduce_sim.formats.table import Table, by_file, open_tables
+from mapreduce_sim.formats.table import Table
+from mapreduce_sim.formats.table_opening import by_file, open_tables
 from mapreduce_sim.formats.textfile import TextFile
 
 
@@ -66,11 +65,14 @@ def _open(table: Table, options: CdrOptions) -> CdrTable | None:
     table = replace(table, ragged=ragged, allows_text_rows=True)
     first = next(_batches(table), None)
     if first is None:
-        list(table.numbered([]))  # stops at a bad record, if that is why there are no rows
+        if bad := next((item for item in table.cells() if isinstance(item, BadRecord)), None):
+            raise InputError(str(bad))
         if options.amount_column is None and not names_time_and_amount(list(table.columns)):
             names = show(list(table.columns), 100)
             raise InputError(f"{table.file.name} has no calls in it, only {names}.")
         return None
+    if table.names.doubt:
+        raise InputError(table.names.doubt)
     cells = sample_columns((batch.records for batch in _batches(table)), len(table.columns))
     finder = ColumnFinder(table, cells, options.ignore_columns)
     columns = finder.find(options.time_column, options.amount_column)
@@ -80,8 +82,7 @@ def _open(table: Table, options: CdrOptions) -> CdrTable | None:
 
 
 def _batches(table: Table) -> Iterator[Batch]:
-    items = table.cells(table.start, table.file.size)
-    return (item for item in items if isinstance(item, Batch) and item.records)
+    return (item for item in table.cells() if isinstance(item, Batch) and item.records)
 
 
 def _safe_width(table: Table, rows: list[Cells], cost: int, chosen: bool) -> int | None:
@@ -112,8 +113,8 @@ def _mark_and_currency(cdrs: CdrTable, currency: Settled) -> tuple[Settled, Sett
     mark = Settled(cdrs.options.decimal_mark or ("." if cdrs.file.sheet else None))
     cost, unit = cdrs.columns.amount, cdrs.columns.currency
     for batch in _batches(cdrs.table):
-        texts = column_of(batch.records, cost)
-        names = [""] * len(texts) if unit is None else column_of(batch.records, unit)
+        texts = [row[cost] for row in batch.records]
+        names = ["" if unit is None else row[unit] for row in batch.records]
         joined = "".join(texts)
         is_marked = cdrs.columns.unit.currency or any(names) or re.search(r"[^-\d.,]", joined)
         # Bare numbers show no currency, and whole ones show no decimal mark.

@@ -4,46 +4,43 @@ import re
 from functools import lru_cache
 
 from mapreduce_sim.common.dates import duration_seconds, time_kind
-from mapreduce_sim.formats.money import read_amount
+from mapreduce_sim.formats.money import find_number
 
-BLANK, WORD, NUMBER, YEAR, TIME = "", "word", "number", "year", "time"
-MISSING = "missing"  # what programs write for no value
-EXCUSE = "excuse"  # what people type for no value, which could also be a column's name
-VALUES = {NUMBER, YEAR, TIME}
+Cells = list[str]
 
-SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(", re.IGNORECASE)
-_MISSING = re.compile(r"nan|n/a|null|\\n|-?inf|[-\u2013?]|#[a-z/0]+[!?]?", re.IGNORECASE)
-_EXCUSE = re.compile(
-    r"abs|absent( .*)?|away|ill|sick|late|excused|exempt|none|nil|never|unknown|missing|pending"
-    r"|tb[acd]|dn[fs]|na|[xu]|not? [a-z]+",
+BLANK, WORD, NUMBER, TIME = "blank", "word", "number", "time"
+
+YEAR = re.compile(r"(19|20)\d\d")
+SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*", re.IGNORECASE)
+_DIGITS = re.compile(r"\+?[\d., ]*\d")  # also a phone number, a version or an address
+# What programs and people write where there is no value.
+_NO_VALUE = re.compile(
+    r"[-\u2013?xu]?|nan?|n/a|null|\\n|-?inf|#[a-z/0]+[!?]?|abs|absent( .*)?|away|ill|sick|late"
+    r"|excused|exempt|none|nil|never|unknown|missing|pending|tb[acd]|dn[fs]|not? [a-z]+",
     re.IGNORECASE,
 )
 
 
 @lru_cache(maxsize=4096)
 def kind(cell: str) -> str:
-    if _MISSING.fullmatch(cell):
-        return MISSING
-    if not any(map(str.isdigit, cell[:80])):
-        if _EXCUSE.fullmatch(cell):
-            return EXCUSE
-        if "-" in cell and read_amount(cell):  # zero, as Excel shows it: £ -
-            return NUMBER
-        return WORD if cell else BLANK
-    if re.fullmatch(r"(19|20)\d\d", cell):
-        return YEAR
+    if _NO_VALUE.fullmatch(cell):
+        return BLANK
     if not cell.isdigit() and (time_kind(cell) or duration_seconds(cell) is not None):
         return TIME
-    if re.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)? ?%?", cell) or SUM_FORMULA.match(cell):
-        return NUMBER
-    return NUMBER if read_amount(cell) and not re.fullmatch(r"[A-Za-z]+\d+", cell) else WORD
+    is_number = any(find_number(cell, mark) is not None for mark in ".,")
+    return NUMBER if is_number or _DIGITS.fullmatch(cell) or SUM_FORMULA.match(cell) else WORD
 
 
 def is_value(cell: str) -> bool:
     """Whether the cell is a number, a date or a time."""
-    return kind(cell) in VALUES
+    return kind(cell) in (NUMBER, TIME)
 
 
-def extent(cells: list[str]) -> int:
+def extent(cells: Cells) -> int:
     """How many cells there are, leaving out blank ones at the end."""
     return max((position for position, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def filled(cells: Cells) -> tuple[int, ...]:
+    """The positions of the cells that are not empty."""
+    return tuple(position for position, cell in enumerate(cells) if cell)

@@ -24,7 +24,8 @@ from mapreduce_sim.formats.jsonl import JsonLines
 from mapreduce_sim.formats.layout import TableOptions
 from mapreduce_sim.formats.money import read_amount
 from mapreduce_sim.formats.row import Row, plain_name
-from mapreduce_sim.formats.table import Table, open_table
+from mapreduce_sim.formats.table import Table
+from mapreduce_sim.formats.table_opening import open_table
 from mapreduce_sim.formats.textfile import TextFile
 
 PARTS = ("time", "entity", "attribute", "value")
@@ -60,7 +61,7 @@ class RowReader:
                 yield from _without_faults(converted(batch, _json_cells))
         elif table:
             pick = _picker(table.columns if table.header else PARTS, "")
-            for batch in _without_faults(table.cells(table.start, file.size)):
+            for batch in _without_faults(table.cells()):
                 yield batch._replace(records=list(map(pick, batch.records)))
 
     def read(self, row: Any) -> Parsed:

@@ -11,10 +11,9 @@ from typing import Any, NamedTuple
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import size_text
 from mapreduce_sim.engine.splits import BATCH, Place
-from mapreduce_sim.formats.cell_kinds import BLANK, EXCUSE, WORD, YEAR, kind
+from mapreduce_sim.formats.cell_kinds import YEAR, Cells, is_value
 from mapreduce_sim.formats.textfile import MAX_LINE, TextFile
 
-Cells = list[str]
 # Some rows, and for each one the number of lines between the start of the range and its start.
 Rows = tuple[Sequence[int], list[Cells]]
 
@@ -166,7 +165,7 @@ class FixedWidth(NamedTuple):
             line, under = lines[number - 1], "".join(lines[number : number + 1])
             if in_title and any(cells) and not decoration(cells):
                 in_title = (
-                    set(map(kind, cells)) <= {WORD, EXCUSE, YEAR, BLANK}
+                    not any(is_value(cell) and not YEAR.fullmatch(cell) for cell in cells)
                     and any(re.fullmatch(r"\S\S", line[edge - 1 : edge + 1]) for edge in edges)
                     and " " in line.strip()
                     and (under.isspace() or len(cells) > len(edges))

@@ -12,11 +12,20 @@ from typing import NamedTuple
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.engine.splits import Place
-from mapreduce_sim.formats.cell_kinds import MISSING, NUMBER, TIME, YEAR, extent, is_value, kind
-from mapreduce_sim.formats.grid import Cells
-from mapreduce_sim.formats.money import CURRENCIES, HUNDREDTHS, read_amount
+from mapreduce_sim.formats.cell_kinds import (
+    NUMBER,
+    TIME,
+    WORD,
+    YEAR,
+    Cells,
+    extent,
+    filled,
+    is_value,
+    kind,
+)
+from mapreduce_sim.formats.money import is_unit, read_amount
 from mapreduce_sim.formats.row import plain_name
-from mapreduce_sim.formats.shape import USUAL_NAME, Shape, column_of, name_set
+from mapreduce_sim.formats.shape import USUAL_NAME, Shape, name_set
 
 TOP_ROWS = 50  # a header is looked for this far down
 
@@ -30,6 +39,7 @@ _UNIT = re.compile(
     rf"|bytes|k?hz|kwh|mph|°[cf]?|deg|%|utc)(/(s|h|min)[2²]?)?|{TYPE.pattern}",
     re.IGNORECASE,
 )
+_NEVER_NAMES = {"n/a", "#n/a", "nan", "null", "-"}
 HEADER_OR_DATA = {"the header": "--header", "data": "--no-header"}
 
 
@@ -57,6 +67,15 @@ class Top(NamedTuple):
     doubtful: bool = False  # the first row of the table could be either a header or data
 
 
+class _Verdict(NamedTuple):
+    is_header: bool
+    doubtful: bool
+
+
+HEADER, LIKELY_HEADER = _Verdict(True, False), _Verdict(True, True)
+DATA, LIKELY_DATA = _Verdict(False, False), _Verdict(False, True)
+
+
 def find_top(rows: Sequence[SampleRow], options: TableOptions) -> Top:
     """`rows` are the first few that are not blank."""
     sample = _Sample(rows[: 2 * TOP_ROWS])
@@ -67,19 +86,20 @@ def find_top(rows: Sequence[SampleRow], options: TableOptions) -> Top:
         top = sample.count_titles(options.header) if named is None else named
     if options.header_rows:
         return Top(top, options.header_rows)
-    header, doubtful = options.header, False
     header_rows = 2 if sample.has_units(top) else 1
-    if header is not False:
+    if options.header is not False:
         sample.refuse_second_header(top, top + header_rows)
-    if header is None:
-        header, doubtful = (True, False) if named == top else sample.judge_first_row(top)
-    if doubtful and options.columns:
-        names = set(map(plain_name, rows[top].cells))
-        header, doubtful = set(map(plain_name, options.columns)) <= names, False
-    if header:
-        return Top(top, header_rows, doubtful)
-    sample.refuse_title_above_data(top)
-    return Top(top, 0, doubtful)
+    cells, verdict = rows[top].cells, HEADER if named == top else sample.judge(top)
+    if options.header is not None:
+        verdict = HEADER if options.header else DATA
+    elif verdict.doubtful and options.columns:
+        names = set(map(plain_name, cells))
+        verdict = HEADER if names.issuperset(map(plain_name, options.columns)) else DATA
+    if verdict == LIKELY_HEADER and any(re.fullmatch(r"\d\d?", cell) for cell in cells):
+        raise sample.question(top, HEADER_OR_DATA)  # a job's row["2"] would not settle which
+    if not verdict.is_header:
+        sample.refuse_title_above_data(top)
+    return Top(top, header_rows if verdict.is_header else 0, verdict.doubtful)
 
 
 class _Sample:
@@ -98,70 +118,70 @@ class _Sample:
         """The row that `is_header` accepts, unless a row like the one under it comes first."""
         row = next((i for i in range(self.last + 1) if is_header(self.cells[i])), None)
         if row is not None and row < self.last and (data := self.values(row + 1)):
-            above = (i for i in range(row) if self.shape.is_full(self.cells[i]))
-            return None if data in map(self.values, above) else row
+            return None if data in map(self.values, range(row)) else row
         return row
 
     def count_titles(self, header: bool | None) -> int:
-        """Notes are titles. So are rows of another width, if a header comes under them."""
-        top = next((i for i in range(self.last) if not self.is_note(i)), self.last)
-        full = next((i for i in range(top, self.last) if self.has_table_width(i)), top)
-        if header is False or full == top or self.shape.repeats(self.cells[full]):
-            return top
-        if self.is_names(full):
-            return full
-        if self.values(full) or self.shape.values or self.extent(top) >= self.extent(full):
-            return top
-        # In a table of words, a short first row may be a title or a header that lacks a name.
-        if self.rows[full].after_gap or self.values(top):
-            return full
-        below = {"the header": self.skip_to(full), "data": f"{self.skip_to(top)} --header"}
-        raise self.question(full, below)
-
-    def extent(self, row: int) -> int:
-        return extent(self.cells[row])
+        """Notes are titles. So are rows that are not full, if a header comes under them."""
+        rows = [i for i in range(self.last) if not self.is_note(i)] + [self.last]
+        first, full = rows[0], next((i for i in rows if self.shape.is_full(self.cells[i])), rows[0])
+        verdict = self.judge(full)
+        if extent(self.cells[first]) < extent(self.cells[full]):
+            is_title = verdict.is_header
+        else:  # it may be a header that lacks a name
+            is_title = verdict == HEADER and not self.shape.has_word_for_value(self.cells[first])
+        return full if is_title and header is not False else first
 
     def is_note(self, row: int) -> bool:
-        """A remark, or one cell by itself that is unlike the others in its column."""
+        """A remark, one cell by itself, or a row above a blank one that is wider than the table."""
         cells = self.cells[row]
-        is_alone = len(cells) - cells.count("") == 1 and not self.shape.is_full(cells)
-        is_like_data = self.shape.repeats(cells) or {NUMBER, TIME} & set(map(kind, cells))
-        return _is_remark(cells) or (is_alone and not is_like_data)
+        is_like_data = self.shape.is_full(cells) or self.shape.repeats(cells)
+        is_alone = len(filled(cells)) == 1 and not is_like_data
+        is_wider = extent(cells) > max(map(extent, self.cells[row + 1 :]))
+        return _is_remark(cells) or is_alone or (is_wider and self.rows[row + 1].after_gap)
 
-    def has_table_width(self, row: int) -> bool:
-        widest_below = max(map(extent, self.cells[row + 1 :]))
-        is_wider = self.rows[row + 1].after_gap and self.extent(row) > widest_below
-        return self.shape.is_full(self.cells[row]) and not (is_wider or self.is_note(row))
-
-    def is_names(self, row: int) -> bool:
-        """Whether the row is unlike the rows under it, in one of the ways that a header is."""
-        cells, values = self.cells[row], self.values(row)
+    def judge(self, row: int) -> _Verdict:
+        """A header has words where the rows under it have values, or is spelt as names are."""
+        cells, values, shape = self.cells[row], self.values(row), self.shape
+        has_names = shape.has_word_for_value(cells) or USUAL_NAME.fullmatch(cells[0])
         if not values:
-            return self.shape.over_values(cells) or self.is_spelt_as_names(row)
-        years = [cells[i] for i, each in values.items() if each == YEAR]
-        run_of_years = len(years) != 1 and years == sorted(set(years))
-        return self.heads_numbers(row) and (run_of_years or self.shape.over_values(cells))
+            if has_names:
+                return HEADER
+            if shape.repeats(cells) or not _NEVER_NAMES.isdisjoint(map(str.lower, cells)):
+                return LIKELY_DATA
+            columns = zip(*self.cells[row + 1 :], strict=False)
+            over_capitals = any(all(cell[:1].isupper() for cell in each) for each in columns)
+            return HEADER if over_capitals and "".join(cells).islower() else LIKELY_HEADER
+        if self.is_dated_header(row):
+            return LIKELY_HEADER
+        numbers = [cells[i] for i in values]
+        if TIME in values.values() or any(map(_is_money, numbers)):
+            return DATA
+        has_word = WORD in map(kind, cells)
+        is_from_pandas = len(cells) > 2 and cells == list(map(str, range(len(cells))))
+        is_numbered = _is_series(numbers) or self.is_whole_over_decimals(row)
+        if is_from_pandas or (has_word and (has_names or is_numbered) and not shape.repeats(cells)):
+            return LIKELY_HEADER
+        return LIKELY_DATA if is_numbered or (has_word and "".join(numbers).isdigit()) else DATA
 
-    def is_spelt_as_names(self, row: int) -> bool:
-        """It starts with a word such as `Name`, or is in lower case over a column of capitals."""
-        cells, below = self.cells[row], self.cells[row + 1 :]
-        capitals = (all(each[:1].isupper() for each in col) for col in zip(*below, strict=False))
-        return bool(USUAL_NAME.fullmatch(cells[0])) or ("".join(cells).islower() and any(capitals))
+    def below(self, row: int, column: int) -> Cells:
+        others = (cells for cells in self.cells[row + 1 :] if cells != self.cells[row])
+        return [cells[column] for cells in others if column < len(cells) and cells[column]]
 
-    def heads_numbers(self, row: int) -> bool:
-        """Whether each of the row's values is a year or a date, over other kinds of number."""
-        others = [cells for cells in self.cells[row + 1 :] if cells != self.cells[row]]
-        for column, ours in self.values(row).items():
-            below = {kind(cells[column]) for cells in others if column < len(cells)}
-            if ours in below or NUMBER not in below:
+    def is_dated_header(self, row: int) -> bool:
+        """Whether each of the row's values is a year or a date, over cells that are not."""
+        for column in self.values(row):
+            ours, *below = map(_calendar_kind, [self.cells[row][column], *self.below(row, column)])
+            if not ours or not below or ours in below:
                 return False
         return True
 
-    def heads_decimals(self, row: int) -> bool:
+    def is_whole_over_decimals(self, row: int) -> bool:
         """Whether the row alone has whole numbers, in several columns, as in `Runner,100,200`."""
-        columns = [column_of(self.cells[row:], i) for i in self.values(row)]
-        wholes = [[i for i, cell in enumerate(cells) if cell.isdigit()] for cells in columns]
-        return len(columns) > 1 and row < self.last and all(each == [0] for each in wholes)
+        columns = [(self.cells[row][i], self.below(row, i)) for i in self.values(row)]
+        return len(columns) > 1 and all(
+            cell.isdigit() and below and not any(map(str.isdigit, below)) for cell, below in columns
+        )
 
     def has_units(self, top: int) -> bool:
         """Whether the row under the header has nothing but known units or types."""
@@ -169,64 +189,36 @@ class _Sample:
             return False
         cells = self.cells[top + 1]
         is_unlike_data = self.shape.is_text_row(cells) or set(cells) <= {"", "-"}
-        return is_unlike_data and all(
-            _UNIT.fullmatch(cell) or cell.upper() in CURRENCIES or cell.upper() in HUNDREDTHS
-            for cell in filter(None, cells)
-        )
+        return is_unlike_data and all(_UNIT.fullmatch(c) or is_unit(c) for c in cells if c)
 
     def refuse_second_header(self, top: int, start: int) -> None:
-        """Stop at a later row of names, if what is above it could be a title.
-
-        That is so if no data comes between them, if a blank row does, or if the first is no header.
-        """
+        """Stop at another row of names before any data, or after a blank row."""
+        has_data = not self.values(top)  # a first row that has values may itself be a title
         data = (i for i in range(start, self.last) if self.values(i) and not self.is_note(i))
-        end = self.last if self.values(top) else next(data, self.last)
+        end = next(data, start) if has_data else self.last
         rivals = [
             row
             for row in range(start, self.last)
-            if (row <= end or self.rows[row].after_gap)
-            and name_set(self.cells[row]) != name_set(self.cells[top])
-            and self.could_be_header(row, row == start)
+            if (row <= end or self.rows[row].after_gap) and self.could_be_header(row, top, start)
         ]
         if rivals:
             row = next((i for i in rivals if self.rows[i].after_gap), rivals[0])
-            follows_header = row == start and not self.values(top)
+            follows_header = row == start and has_data
             while row + 1 in rivals:
                 row += 1
             readings = {"the header, with a title above it": self.skip_to(row)}
             if follows_header:
                 readings["part of the header above it"] = f"--header-rows {row - top + 1}"
-            readings["data"] = as_data(0 if self.values(top) else start - top)
+            readings["data"] = as_data(start - top if has_data else 0)
             raise self.question(row, readings)
 
-    def could_be_header(self, row: int, is_second: bool) -> bool:
-        """Words over numbers. Weaker signs count only after a blank row, or in the second row."""
+    def could_be_header(self, row: int, top: int, start: int) -> bool:
         cells = self.cells[row]
-        if self.shape.is_text_row(cells):
-            return self.shape.over_values(cells) and (is_second or self.shape.is_full(cells))
-        is_placed = self.rows[row].after_gap or (is_second and bool(self.values(row)))
-        return is_placed and self.is_names(row) and not self.shape.repeats(cells)
-
-    def judge_first_row(self, row: int) -> tuple[bool, bool]:
-        """Whether the row is a header, and whether that is open to doubt."""
-        cells, values, shape = self.cells[row], self.values(row), self.shape
-        if self.is_names(row) and (shape.values or not shape.repeats(cells)):
-            return True, bool(values) and not shape.over_values(cells)
-        if not values:
-            return not (shape.repeats(cells) or shape.over_values(cells, MISSING)), True
-        if row < self.last and shape.values.isdisjoint(values):  # `Year,2024` over columns of words
-            raise self.question(row, {"a title": self.skip_to(row + 1)} | HEADER_OR_DATA)
-        numbers = [cells[i] for i in values]
-        if TIME in values.values() or any(map(_is_money, numbers)):
-            return False, False
-        has_words = len(values) < len(cells)
-        numbered = _is_series(numbers) or self.heads_numbers(row) or self.heads_decimals(row)
-        if not (numbered or shape.over_values(cells) or USUAL_NAME.fullmatch(cells[0])):
-            return False, has_words and "".join(numbers).isdigit()
-        is_from_pandas = len(cells) > 2 and cells == list(map(str, range(len(cells))))
-        if is_from_pandas or (has_words and not shape.repeats(cells)):
-            raise self.question(row, HEADER_OR_DATA)
-        return False, True
+        if name_set(cells) == name_set(self.cells[top]) or self.shape.repeats(cells):
+            return False
+        if values := self.values(row):
+            return list(values.values()) != [NUMBER] and self.is_dated_header(row)
+        return self.judge(row) == HEADER and (row == start or self.shape.is_full(cells))
 
     def refuse_title_above_data(self, top: int) -> None:
         """With no header under it, a note such as `Ada,,` may be a row with blank cells."""
@@ -237,7 +229,7 @@ class _Sample:
             if all(re.fullmatch(r"-?[\d.]+(,\d+)?", ",".join(row)) for row in self.cells[top:]):
                 readings["a header over numbers with decimal commas"] = '--delimiter ";"'
                 raise self.question(top - 1, readings)
-        elif not (self.rows[top].after_gap or _is_remark(note) or self.shape.over_values(note)):
+        elif not (_is_remark(note) or self.shape.has_word_for_value(note)):
             for what, flag in HEADER_OR_DATA.items():
                 readings[what] = f"{self.skip_to(0)} {flag}"
             raise self.question(top - 1, readings)
@@ -261,8 +253,6 @@ def as_data(header_rows: int) -> str:
 
 
 def same_names(ours: Cells, theirs: Cells) -> bool:
-    if ours[0].lower() != theirs[0].lower():
-        return False
     return "\n".join(ours).lower().rstrip() == "\n".join(theirs).lower().rstrip()
 
 
@@ -275,6 +265,10 @@ def _is_remark(cells: Cells) -> bool:
 
 def _is_money(cell: str) -> bool:
     return bool((amount := read_amount(cell)) and amount.currency)
+
+
+def _calendar_kind(cell: str) -> str | None:
+    return "year" if YEAR.fullmatch(cell) else TIME if kind(cell) == TIME else None
 
 
 def _is_series(cells: Cells) -> bool:

@@ -1,4 +1,4 @@
-"""The one grammar of money, which is read exactly: `$1,209.12`, `1.209,12 €`, `(4.50)`."""
+"""The one grammar of numbers and money, read exactly: `$1,209.12`, `1.209,12 €`, `(4.50)`."""
 
 import re
 import unicodedata
@@ -25,6 +25,7 @@ CURRENCIES = {code: code for code in _CODES.split()} | {
 
 # Hundredths, and the currency that each implies.
 HUNDREDTHS = {"P": "GBP", "PENCE": "GBP", "GBX": "GBP", "CENTS": "", "CENT": "", "CT": "", "¢": ""}
+_SYMBOLS = CURRENCIES | {"P": "GBP", "¢": "$"}  # that may stand beside an amount
 # Signs that several currencies share. Beside one of their codes, such a sign adds nothing.
 _SHARED_SIGNS = {
     "$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP"},
@@ -44,6 +45,18 @@ _NUMBERS = {
     )
     for mark, other in (".,", ",.")
 }
+WHOLE = re.compile(r"[-+]?[0-9]{1,100}")
+_PLAIN = {
+    mark: re.compile(
+        rf"[-+]?(?:[0-9]{{0,100}}[{mark}][0-9]{{1,100}}(?:[eE][-+]?[0-9]{{1,3}})?"
+        r"|[0-9]{1,100}[eE][-+][0-9]{1,3})"
+    )
+    for mark in ".,"
+}
+# Outside a column of money, these are not amounts: R2, 12E4, 1080p, +44 123 456, an IP address.
+_CODE = re.compile(r"[A-Za-z]+\d+|\d+[A-Za-z]+\d*|.*\d ?[pP]|\+\d+ .*|\d+(?:\.\d+){3}")
+_SIDE = re.compile(r" ?(?<![A-Z])([CD])R\.?$")  # credit or debit, on a statement
+_NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # as in 12,- or Fr. 12.--
 _ACCOUNTING_ZERO = re.compile(r"[$£€] *-|- *€")  # as Excel's Accounting format shows it
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _TYPOGRAPHY = str.maketrans("\u2212\u2013\u2019", "--'")
@@ -54,6 +67,7 @@ class Amount(NamedTuple):
 
     values: dict[str, Decimal]
     currency: str
+    is_credit: bool  # it is marked CR, which may or may not mean a minus sign
 
     @property
     def mark(self) -> str | None:
@@ -79,6 +93,10 @@ def unit_in(heading: str) -> Unit:
     return Unit([*named, *small, ""][0], bool(small))
 
 
+def is_unit(cell: str) -> bool:
+    return cell.upper() in CURRENCIES or cell.upper() in HUNDREDTHS
+
+
 def distinct_currencies(*names: str) -> set[str]:
     """`$` beside `CAD` is one currency. By itself, it means USD."""
     named = set(names) - {""}
@@ -92,13 +110,15 @@ def read_amount(text: str) -> Amount | None:
     if len(text) > 60:
         return None
     text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY).upper()
+    side = _SIDE.search(text)
+    text = _NO_CENTS.sub("00", text[: side.start()] if side else text)
     found = _AMOUNT.fullmatch(text.replace("-", "0") if _ACCOUNTING_ZERO.fullmatch(text) else text)
     if not found:
         return None
     around = (found["before"] + found["after"]).replace(" ", "")
     sign = _SIGNS.get(re.sub(r"[^-+()]", "", around))
     unit = re.sub(r"[-+()]", "", around).removesuffix(".")
-    if sign is None or (unit and unit not in CURRENCIES):
+    if sign is None or (unit and unit not in _SYMBOLS):
         return None
     values = {}
     for mark, pattern in _NUMBERS.items():
@@ -106,10 +126,26 @@ def read_amount(text: str) -> Amount | None:
             whole = re.sub(r"\D", "", number["whole"])
             value = Decimal(f"{whole}.{number['fraction'] or 0}{found['exponent'] or ''}")
             if value < LARGEST and not (found["exponent"] and number["gap"]):
-                values[mark] = in_cents(sign * value)
+                values[mark] = in_cents(sign * value / (100 if unit in HUNDREDTHS else 1))
     if len(values) == 2 and unit in ("$", "£") and "," in found["digits"]:
         del values[","]  # nobody means a dollar and a bit by $1,234
-    return Amount(values, CURRENCIES.get(unit, "")) if values else None
+    return Amount(values, _SYMBOLS.get(unit, ""), bool(side and side[1] == "C")) if values else None
+
+
+@lru_cache(maxsize=2**14)
+def find_number(text: str, mark: str = ".") -> int | Decimal | None:
+    """The number that text spells, with as many decimal places as it was written with."""
+    if WHOLE.fullmatch(text):
+        return int(text)
+    if _PLAIN[mark].fullmatch(text):
+        number = Decimal(text.replace(",", "."))
+        return number or number.copy_abs()  # never -0
+    amount = None if _CODE.fullmatch(text) else read_amount(text.removesuffix("%").strip())
+    if not amount or amount.is_credit or mark not in amount.values:
+        return None
+    value, places = amount.values[mark], re.search(rf"[{mark}](\d{{1,10}})", text)
+    shorter = round(value, len(places[1])) if places else int(value)
+    return shorter if shorter == value else value
 
 
 def in_cents(value: Decimal) -> Decimal:

@@ -66,7 +66,7 @@ def _open(format: str, files: list[TextFile], options: dict[str, Any]) -> Opened
 
         return open_logs(files, **options)
     from mapreduce_sim.formats.layout import TableOptions
-    from mapreduce_sim.formats.table import open_tables
+    from mapreduce_sim.formats.table_opening import open_tables
 
     layout = TableOptions(**{name: options[name] for name in options if name not in _CDR})
     if format != "cdr":

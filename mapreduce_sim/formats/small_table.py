@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from mapreduce_sim.formats.cell_kinds import Cells
 from mapreduce_sim.formats.files import Files
-from mapreduce_sim.formats.grid import SHEET_LINE_BREAK, Cells, nuls_as_spaces
+from mapreduce_sim.formats.grid import SHEET_LINE_BREAK, nuls_as_spaces
 from mapreduce_sim.formats.layout import TOP_ROWS, TableOptions, same_names
-from mapreduce_sim.formats.table import Table, open_table
+from mapreduce_sim.formats.table import Table
+from mapreduce_sim.formats.table_opening import open_table
 
 
 class SmallTable(NamedTuple):
@@ -41,7 +43,7 @@ def _rows(table: Table) -> Iterator[Cells]:
     with file.open() as handle:
         handle.seek(file.start)
         lines = [nuls_as_spaces(file.decode(line, 0)) for line in handle.read().splitlines(True)]
-    for numbers, rows in table.grid.rows(file, file.start, file.size):
+    for numbers, rows in table.body.grid.rows(file, file.start, file.size):
         for number, cells in zip(numbers, rows, strict=True):
             text = (lines[at] for at in range(number, len(lines)))
             written: Cells = []

@@ -17,8 +17,8 @@ from openpyxl.utils import range_boundaries
 
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed, size_text
-from mapreduce_sim.formats.cell_kinds import extent
-from mapreduce_sim.formats.grid import SHEET_LINE_BREAK, Cells
+from mapreduce_sim.formats.cell_kinds import Cells, extent
+from mapreduce_sim.formats.grid import SHEET_LINE_BREAK
 from mapreduce_sim.formats.money import unit_in
 
 MAX_UNPACKED = 2**30

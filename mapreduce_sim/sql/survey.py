@@ -16,7 +16,7 @@ from mapreduce_sim.common.dates import day_order, duration_seconds, split_time, 
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.engine.run import run
 from mapreduce_sim.engine.splits import Batch
-from mapreduce_sim.formats.money import read_amount
+from mapreduce_sim.formats.money import WHOLE, find_number, read_amount
 from mapreduce_sim.sql import values
 from mapreduce_sim.sql.options import QueryOptions
 from mapreduce_sim.sql.tables import MultiTableSource, QueryTable, bare_name, json_text
@@ -67,7 +67,7 @@ _WHOLE, _WORDS = CellForm(NUMBER), CellForm(TEXT)
 @lru_cache(maxsize=2**14)
 def cell_form(text: str) -> CellForm:
     code = bool(_KEEPS_ITS_DIGITS.fullmatch(text))
-    if not code and values.WHOLE.fullmatch(text):
+    if not code and WHOLE.fullmatch(text):
         return _WHOLE
     if not code and _DECIMAL.fullmatch(text):
         return CellForm(NUMBER, ".", "", False, len(text) - text.index(".") - 1, text[-1] == "0")
@@ -82,7 +82,7 @@ def cell_form(text: str) -> CellForm:
 
 
 def _number_form(text: str, code: bool) -> CellForm | None:
-    readings = {mark: n for mark in ".," if (n := values.find_number(text, mark)) is not None}
+    readings = {mark: n for mark in ".," if (n := find_number(text, mark)) is not None}
     if not readings:
         return None
     if len(readings) == 1:

@@ -209,10 +209,10 @@ def _columns(name: str, files: Sequence[Any], options: QueryOptions) -> list[str
     if not files and not options.layout.get("columns"):
         raise InputError(f"The table {name} is empty: it does not even have a header.")
     for file in files:
-        if file.may_have_header:
-            line, cells = next(file.numbered([]))
-            place = file.file.place(file.start)._replace(number=line)
-            raise question(place, cells, {"the header": "--header", "data": _AS_DATA})
+        if file.may_be_header:
+            raise question(
+                file.place, file.may_be_header, {"the header": "--header", "data": _AS_DATA}
+            )
         if sorted(map(plain_name, file.columns)) != sorted(map(plain_name, files[0].columns)):
             raise InputError(
                 f"The files of the table {name} have different columns.\n\n"

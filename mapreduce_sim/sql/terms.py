@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from mapreduce_sim.common.dates import duration_seconds
 from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE
+from mapreduce_sim.formats.money import find_number
 from mapreduce_sim.sql import values
 from mapreduce_sim.sql.survey import cell_form
 from mapreduce_sim.sql.values import (
@@ -210,7 +211,7 @@ def check_spellings(terms: Sequence[Term]) -> None:
 
 def _number_or_text(mark: str, text: str) -> Any:
     """In a column of codes such as E32 and 85, the second equals 85 and the first no number."""
-    number = values.find_number(text, mark)
+    number = find_number(text, mark)
     return text if number is None else number
 
 

@@ -3,18 +3,16 @@
 NULL is None. A number is an int or a Decimal, never a float, so a total is the same in any order.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, time
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_HALF_UP, Context, Decimal, localcontext
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from mapreduce_sim.common.dates import OrderError, duration_seconds, number_time, parse_time
 from mapreduce_sim.common.display import as_printed, show
 from mapreduce_sim.common.errors import MapReduceError
 from mapreduce_sim.common.time_zones import ZoneError, on_one_clock
-from mapreduce_sim.formats.money import read_amount
+from mapreduce_sim.formats.money import find_number
 
 Number = int | Decimal
 
@@ -28,17 +26,6 @@ QUOTIENT_DIGITS = 15
 TRUTHS = {"true": True, "false": False}
 # In a column that is otherwise numbers or dates, these mean that there is no value.
 NO_VALUE = frozenset(["", "null", "\\n", "n/a", "#n/a", "na", "nan", "none", "-", "\u2013"])
-
-WHOLE = re.compile(r"[-+]?[0-9]{1,100}")
-_PLAIN = {
-    mark: re.compile(
-        rf"[-+]?(?:[0-9]{{0,100}}[{mark}][0-9]{{1,100}}(?:[eE][-+]?[0-9]{{1,3}})?"
-        r"|[0-9]{1,100}[eE][-+][0-9]{1,3})"
-    )
-    for mark in ".,"
-}
-# These would pass for amounts: R2 (rand), 12E4, +44 123 456 and an IP address.
-_NOT_AMOUNT = re.compile(r"[A-Za-z]+\d+|\d+[A-Za-z]+\d*|\+\d+ .*|\d+(?:\.\d+){3}")
 
 
 class SqlError(MapReduceError):
@@ -75,21 +62,6 @@ class Type(NamedTuple):
     unsure: bool = False  # it looks like numbers or dates, but cannot safely be read as them
     why: Callable[[str], str] | None = None  # says why it is not of the kind that was wanted
     doubts: Mapping[str, Callable[[str], str] | None] = {}  # by kind: why no cell can be cast to it
-
-
-@lru_cache(maxsize=2**14)
-def find_number(text: str, mark: str = ".") -> Number | None:
-    """The number that text spells, with as many decimal places as it was written with."""
-    if WHOLE.fullmatch(text):
-        return int(text)
-    if _PLAIN[mark].fullmatch(text):
-        return EXACT.plus(Decimal(text.replace(",", ".")))
-    amount = None if _NOT_AMOUNT.fullmatch(text) else read_amount(text.removesuffix("%").strip())
-    if not amount or mark not in amount.values:
-        return None
-    value, places = amount.values[mark], re.search(rf"[{mark}](\d+)", text)
-    shorter = rounded(value, len(places[1]) if places else 0)
-    return value if shorter != value else shorter if places else int(value)
 
 
 def read_number(text: str, mark: str = ".") -> Number:

@@ -79,6 +79,12 @@ def test_twelve_am_is_midnight(source):
         ("-$4.50", "-4.50"),
         ("$(4.50)", "-4.50"),
         ("4.50-", "-4.50"),
+        ("4.50 DR", "4.50"),
+        ("4.50 IDR", "4.50"),
+        ("12,- €", "12.00"),
+        ("Fr. 12.--", "12.00"),
+        ("50¢", "0.50"),
+        ("34p", "0.34"),
         (" $-   ", "0.00"),
         ("\u22124.5", "-4.50"),
         ("3.4E-01", "0.34"),
@@ -92,7 +98,7 @@ def test_spellings_of_an_amount(source, text, wanted):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "NaN", "inf", "n/a", "-", "#DIV/0!", "about 5", "34p", "5%", "1.2.3", "1e99", "0,5"],
+    ["", "NaN", "inf", "n/a", "-", "#DIV/0!", "about 5", "5%", "1.2.3", "1e99", "0,5"],
 )
 def test_what_is_not_an_amount_never_becomes_one(source, placed, text):
     found = placed(source("cdr", with_amounts("1.50", text, "2")))
@@ -104,7 +110,7 @@ def test_what_is_not_an_amount_never_becomes_one(source, placed, text):
     "text", ["", "2010-02-17", "14:35", "2010-02-30 14:35", "2010-02-17 25:00", "1266417300"]
 )
 def test_what_is_not_a_time_never_becomes_one(source, placed, text):
-    found = placed(source("cdr", f"{with_amounts(1, 2)}{text};4\n"))
+    found = placed(source("cdr", f"{with_amounts(1, 2)}{text};40\n"))
     assert found[2][1].startswith("the time")
 
 
@@ -302,6 +308,7 @@ def with_sides(name, *rows):
         ([with_sides("is_refund", "5.00,0", "2.00,1")], 3),
         ([with_sides("Af Bij", "5.00,Af", "2.00,Bij")], 3),
         ([with_sides("Soll/Haben", "5.00,S", "2.00,H")], 3),
+        ([with_amounts("£5.00 DR", "£2.00 CR")], 3),
         ([with_sides("D/C", "5.00,D", "2.00,C")], 3),
         ([with_sides("", "5.00,Dr.", "2.00,Cr.")], 2),
         ([with_sides("CrDr", *["5.00,"] * 1200, "2.00,CR")], 1202),
@@ -376,9 +383,8 @@ def test_pence_and_pounds(source):
 def test_pence_in_a_cell(source):
     records = source("cdr", with_amounts("50p", "£1.25", "12.5p"))
     assert [str(charge.amount) for charge in records] == ["0.50", "1.25", "0.125"]
-    with pytest.raises(InputError, match="add --currency GBP"):
-        list(source("cdr", with_amounts("50p")))
-    assert [str(c.amount) for c in source("cdr", with_amounts("50p"), currency="GBP")] == ["0.50"]
+    with pytest.raises(InputError, match="'50p' is in GBP, so the input has two currencies"):
+        list(source("cdr", with_amounts("$1", "50p")))
 
 
 def test_it_is_said_that_times_keep_the_zone_in_their_heading(source):

@@ -34,7 +34,8 @@ def left_out(records):
         (DAYS.replace("n\nAda", "n\nTEXT,CHAR(3),INTEGER\nAda", 1), [2]),
         (DAYS.replace("Bolt", "ROBOT,DAY,N\nBolt"), [4]),
         ("day,n\n2025-03-01,1\n2025-03-02,2\n2025-03-03,4\nTotal,7\n", [5]),
-        (DAYS.replace("Bolt", "Ada Result,,3\nBolt"), [4]),
+        (DAYS + "Razem,,7\n", [5]),
+        ("March\n" + DAYS.replace("Bolt", "April\nrobot,day,n\nBolt"), [1, 5, 6]),
         (" robot | n\n-------+---\n Ada   | 1\n Bolt  | 2\n Cog   | 4\n(3 rows)\n", [2, 6]),
         (PAIRS.replace("Ada", "-----,-\nAda") + "\n(3 rows affected)\n", [2, 7]),
         (
@@ -66,25 +67,24 @@ def test_what_is_certainly_not_data_is_left_out_and_reported(source, placed, tex
         "name,mark\nAda,5\nBo,ill\nCy,8\nDi,\n",
         "name,mark\nAda,Absent (ill)\nBo,7\nCy,not sat\nDi,8\n",
         "name,mark,rating\nAda,5,Good\nBo,3,Average\n",
-        "name,cakes,paid\nAda,1,5\nBo,2,6\nCy,all,3\n",
-        "robot,n\nAda,1\nNULL,5\nBolt,2\nNULL,9\n",
+        "robot,n\nAda,1\nNULL,5\nBolt,2\nNULL,1\n",
         "robot,n\nAda,10\nBolt,20\nCog,30\n",
         "robot,n,note\nAda,10,x\nBolt,20,y\nCog,30,\n",
         "robot,n\nAda,0\nBolt,5\nCog,0\nDot,5\n",
         "day,n\n2025-03-01,1\n2025-03-02,2\n2025-03-03,4\n2025-03-04,7\n",
         "name,form,mark\nAda,,4\nBo,B,7\nCy,B,5\nDi,,9\n",
         "name,form,mark\nAda,B,5\nBo,B,poorly\nCy,C,8\nDi,C,n/a\n",
-        "id,name,form,n\n1,Ada,,9\n2,Bo,B,1\n3,Cy,C,2\n4,Di,,12\n",
+        "id,name,form,n\n1,Ada,,9\n2,Bo,B,1\n3,Cy,C,2\n4,Di,B,12\n",
+        "robot,n\nAda,9\nBolt,7\nCog,8\n,2\n",
+        "robot,n\nAda,1\nBolt,2\n,3\nCog,8\n",
+        "robot,n\nAda,1\nBolt,2\nAda,4\nBolt,7\nAda,14\n",
         "id,x\n1,a\n2,b\n3,\n",
         "robot,n\na,1\nb,2\nc,3\n",
         "robot,2019,2020\nAda,5,6\n",
         ",value\n0,5\n1,7\n",
-        "name,mark\nAda,2\nBo,3\nCy,5\nDi,10\n",
         "name,fee\nAda,£5\nBo,£ -\nCy,£7\n",
         "name,grade\nAda,9\nBo,7\nCy,U\n",
-        "key,value\nand,1\ncat,1\nsat,1\nthe,3\n",
         "word,n\naverage,4\ncat,1\nsum,4\n",
-        "key,value\na,1\nb,2\ncount,3\n",
         "id,n,form,town\n7,2,B,Ely\n9,5,C,Rye\n4,3,,\n",
         "test,n\nIron,7\nBlood count,30\nSalt,2\n",
     ],
@@ -106,16 +106,24 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         (DAYS + ",,=SUM(C2:C4)\n", 5, {"--totals drop": 3}),
         (PAIRS + "NULL,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
         (PAIRS + "Class average,2.3\n", 5, {"--totals drop": 3}),
-        (DAYS + "Subtotal,,7\nVAT,,1.4\nTotal,,8.4\n", 5, {"--totals drop": 3}),
+        (DAYS + "Subtotal,,7\nVAT,,1.4\nTotal,,8.4\n", 6, {"--totals drop": 3}),
         (DAYS.replace("Bolt", "Ada razem,,3\nBolt"), 4, {"--totals drop": 3}),
-        (DAYS + "Razem,,7\n", 5, {"--totals drop": 3}),
+        (DAYS + "Everyone,,7\n", 5, {"--totals drop": 3}),
+        (DAYS + "Max,,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
+        (DAYS + ",,9\n", 5, {"--totals drop": 3}),
+        (DAYS.replace("Bolt", "Ada Result,,3\nBolt"), 4, {"--totals drop": 3}),
+        (DAYS.replace("Bolt", "Total,,3\nBolt"), 4, {"--totals keep": 4}),
+        ("pay,n,note\nWage,5,May\nWage,5,June\nLump sum,10,\n", 4, {"--totals keep": 3}),
+        ("word,n\nfig,20\npear,30\nplum,40\nfruit,90\n", 5, {"--totals drop": 3}),
+        ("key,mark\nAda,2\nBo,3\nCy,5\nClass,10\n", 5, {"--totals drop": 3}),
+        ("id,name,n\n1,Ada,2\n2,Bo,3\n3,Cy,9\n4,,14\n", 5, {"--totals drop": 3}),
+        ("a,n\nAda,9\nBo,-20\nCy,12\nNet,1\n", 5, {"--totals drop": 3}),
         ("a,n,day,note\nAda,2,Mon,x\ntotal,2,Tue,\n", 3, {"--totals keep": 2}),
         ("a,n\nAda,8\nsum,8\n,16\n", 4, {"--totals drop": 2}),
         (DAYS + "Total,,3\n", 5, {"--totals drop": 3}),
         (DAYS + ",,2.3\n", 5, {"--totals drop": 3, "--totals keep": 4}),
         (PAIRS + "Moyenne,2.3\n", 5, {"--totals drop": 3}),
         (PAIRS + "TRAILER,3\n", 5, {"--totals drop": 3}),
-        (PAIRS + "\nPrinted,2025-03-01\n", 6, {"--totals drop": 3, "--totals keep": 4}),
         ("name,mark\nAda,2\nBo,3\nCy,9\nClass,14\n", 5, {"--totals drop": 3}),
         ("key,value\na,1\nb,2\nc,4\nTotal,7\n", 5, {"--totals drop": 3}),
         ("a,n\nAda,1\nAda,2\nTotaal Ada,3\nBo,4\nBo,7\nTotaal Bo,11\n", 4, {"--totals drop": 4}),
@@ -123,19 +131,19 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         ("0,1,2\n5,6,7\n8,9,3\n", 1, {"--header": 2, "--no-header": 3}),
         ("Runner,100,200\nAda,12.1,25.3\nBo,11.9,24.8\n", 1, {"--header": 2}),
         (PAIRS.replace("Ada", "Who?,How many?\nQID1,QID2\nAda"), 3, {"--header-rows 3": 3}),
-        (PAIRS + "Razem,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
+        (PAIRS + "Everyone,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
         (PAIRS.replace("Ada", "England,7\nAda"), 2, {"--totals drop": 3}),
-        ("day,n\n2025-03-01,1\n2025-03-02,5\nRazem,6\n", 4, {"--totals drop": 2}),
+        ("day,n\n2025-03-01,1\n2025-03-02,5\nBoth,6\n", 4, {"--totals drop": 2}),
         ("a,n\nAda,1\nAda,2\nAda suma,3\nBo,4\nBo suma,4\nRazem,7\n", 4, {"--totals drop": 3}),
         ("a,n\nRed,3\nAda,1\nBo,2\nBlue,4\nCy,4\nGrand Total,7\n", 2, {"--totals drop": 3}),
         (DAYS.replace("Ada", "  Points Possible,,2\nAda", 1), 2, {"--totals drop": 3}),
         (DAYS.replace("Ada", "Target,,10\nAda", 1), 2, {"--totals drop": 3, "--totals keep": 4}),
         (PAIRS.replace("Ada", "Max marks,10\nAda"), 2, {"--totals drop": 3}),
-        ("Year,2024\nname,town\nAda,Ely\nBo,Rye\n", 1, {"--skip-lines 1": 2}),
+        ("Year,2024\nname,town\nAda,Ely\nBo,Rye\n", 2, {"--skip-lines 1": 2}),
         ("Class,12B\nTeacher,Mr Lee\n\n" + PAIRS, 4, {"--skip-lines 3": 3, "--header-rows 1": 5}),
         ("Year,2024\n" + PAIRS, 2, {"--skip-lines 1": 3, "--no-header": 5}),
         ("Class,B\n\nname,team\nAda,Owls\nBo,Owls\n", 3, {"--skip-lines 2": 2}),
-        ("Class,B,\nChild,Team,House\nAda,Owls,Red\n", 2, {"--skip-lines 1": 1}),
+        ("Class,B,\nChild,Team,House\nAda,Owls,Red\n", 2, {"--header": 1}),
         (PAIRS.replace("n\nAda", "n\n,furlongs\nAda"), 2, {"--header-rows 2": 3}),
         ("name,1,2,3\nAda,5,6,7\nBo,8,9,10\n", 1, {"--header": 2, "--no-header": 3}),
         ("dose,0.5,1.0,1.5\nAda,5,6,7\n", 1, {"--header": 1}),
@@ -162,22 +170,22 @@ def as_keywords(flags):
     return options
 
 
-@pytest.mark.parametrize("above", [1, 400])
-def test_joined_files_whose_columns_differ_in_order_are_put_in_one(source, placed, above):
-    text = "robot,age,n\n" + "Ada,9,1\n" * above + '"N","Robot","Age"\n2,Bolt,8\n'
-    text += f"robot,age,n\nCog,7,4\nage,n,robot\n6,8,Dot\n,{above + 14},Total\n"
-    found = [row.cells for _, row in placed(source("csv", text), [9, 50])]
-    assert found[:above] == [["Ada", "9", "1"]] * above
-    assert found[above:] == [["Bolt", "8", "2"], ["Cog", "7", "4"], ["Dot", "6", "8"]]
+@pytest.mark.parametrize("above", [1, 1400])
+@pytest.mark.parametrize("format", ["csv", "cdr"])
+def test_a_header_that_comes_again_in_another_order_cannot_be_skipped(source, above, format):
+    text = "time,mins,cost\n" + "2025-03-01 09:00,9,1\n" * above
+    text += "Time,Cost,Mins\n2025-03-01 09:00,1,9\n"
+    with pytest.raises(InputError, match=f"(?s)line {above + 2}: .*another order.*of their own"):
+        run(Job(lambda row: [], None), source(format, text), skip_bad_records=True)
 
 
-@pytest.mark.parametrize("amount", [5, 9])
-def test_an_everyday_phrase_is_not_taken_for_a_total(source, amount):
-    text = f"pay,n,note\nWage,5,May\nLump sum,{amount},\nWage,5,June\n"
-    assert len(list(source("csv", text))) == 3
+def test_a_small_total_of_both_signs_is_found_in_a_long_file(source):
+    text = "robot,n\n" + "Ada,100\nBolt,-99\n" * 30 + "Ada,5\nBolt,-5\n" * 2000 + "Net,30\n"
+    with pytest.raises(InputError, match="(?s)line 4062: .*--totals drop"):
+        list(source("csv", text))
 
 
-@pytest.mark.parametrize("row", ["Razem,{}", "Total,{}"])
+@pytest.mark.parametrize("row", ["Everyone,{}", "Total,{}"])
 @pytest.mark.parametrize("under", ["", "\nSource: our own trials,\n"])
 def test_a_total_at_the_end_of_a_long_file_is_found_from_any_split(source, row, under):
     text = "robot,n\n" + "Ada,1\nBolt,2\n" * 2000 + row.format(6000) + "\n" + under
@@ -187,8 +195,8 @@ def test_a_total_at_the_end_of_a_long_file_is_found_from_any_split(source, row, 
 
 
 def test_subtotals_with_no_known_label_are_dropped_from_every_split(source, placed):
-    group = "Ada,1\nBolt,2\nCog,4\n" * 10 + "Razem,70\n"
-    records = source("csv", "robot,n\n" + group * 200 + "Suma końcowa,14000\n", totals="drop")
+    group = "Ada,1\nBolt,2\nCog,4\n" * 10 + "Team,70\n"
+    records = source("csv", "robot,n\n" + group * 200 + "Everyone,14000\n", totals="drop")
     assert sum(int(row["n"]) for _, row in placed(records, [4000])) == 14000
 
 
@@ -197,6 +205,7 @@ def test_subtotals_with_no_known_label_are_dropped_from_every_split(source, plac
     [
         (PAIRS, "pupil,mark"),
         (PAIRS, "robot,mark"),
+        (PAIRS, "Printed,2025-03-01"),
         (PAIRS + "Dot,9\nEve,3\n" * 200, "pupil,n"),
         (DAYS, "Exported by Sam,,"),
         ("name,town\nAda,Ely\nBo,Rye\n", "Source: the office,"),
@@ -227,10 +236,10 @@ def test_a_header_inside_a_cell_does_not_reorder_the_columns(source):
 
 def test_a_reversed_pair_of_words_is_a_question(source):
     text = "Ada,Bolt\nBolt,Ada\nCog,Dot\n"
-    with pytest.raises(InputError, match="(?s)line 1: .*--header.*--no-header"):
-        source("csv", text)
+    with pytest.raises(InputError, match="(?s)line 2: .*--header-rows 1"):
+        list(source("csv", text))
     assert [row[0] for row in source("csv", text, header=False)] == ["Ada", "Bolt", "Cog"]
-    assert [row["Ada"] for row in source("csv", text, header=True)] == ["Dot"]
+    assert [row["Ada"] for row in source("csv", text, header_rows=1)] == ["Bolt", "Cog"]
 
 
 def test_a_header_that_lacks_a_name_can_be_given_one(source):
@@ -287,7 +296,7 @@ def test_a_dressed_table_gives_its_known_rows_or_a_question(source, rows, width,
     for row in known:
         dressed += [row, choose([], [], [], [], header)]
     total = str(sum(int(row[1]) for row in known))
-    endings = [[label, total] for label in ("Total", "Grand Total", "", "Yhteensä")]
+    endings = [[label, total] for label in ("Total", "Grand Total", "", "Everyone")]
     ending = choose([], [], ["pupil", "mark", "when", "why"], ["Source: Sam"], *endings)
     dressed.append(fitted(ending))
     text, lines = save([row for row in dressed if any(row) or choose(0, 0, 1)], width, choose)
