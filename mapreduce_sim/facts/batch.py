@@ -30,8 +30,8 @@ class EntryBatch:
         try:
             entity, attribute = self._names[entity], self._names[attribute]
         except (KeyError, TypeError):
-            self._names[entity] = check_name(entity, "entity")
-            self._names[attribute] = check_name(attribute, "attribute")
+            entity, attribute = check_name(entity, "entity"), check_name(attribute, "attribute")
+            self._names |= {entity: entity, attribute: attribute}
         self.rows.append((key, entity, attribute, pack(value)))
 
     def retraction(self) -> None:

@@ -1,41 +1,28 @@
-"""The SQLite file beneath a fact store: its tables, its version and its transactions."""
+"""The SQLite file beneath a fact store: its version and its transactions."""
 
-import marshal
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from mapreduce_sim.common.shell import command_line
 from mapreduce_sim.common.text import one_line
-from mapreduce_sim.facts import precomputed
+from mapreduce_sim.facts import schema
+from mapreduce_sim.facts.checked import DamageError
 from mapreduce_sim.facts.errors import FactError, damaged
-from mapreduce_sim.facts.queries import Query
+from mapreduce_sim.facts.schema import APPLICATION_ID, FORMAT_VERSION
+from mapreduce_sim.facts.upgrade import upgrade
 
-APPLICATION_ID = int.from_bytes(b"MRfs", "big")  # in the file's header: "this is a fact store"
-FORMAT_VERSION = 1
 WAIT_SECONDS = 120  # for another process to finish writing
 CACHE_KB = 64 * 1024
 
+T = TypeVar("T")
+
 _FAILURES = (sqlite3.Error, UnicodeDecodeError)  # the second, when an error quotes damaged text
-_REFUSE = "BEGIN SELECT RAISE(ABORT, 'facts are immutable: add a retraction instead'); END"
-SCHEMA = [
-    # The log. A fact fills time, entity, attribute and value; a retraction fills retracts; a
-    # correction fills them all. Time and value have no declared type, so SQLite converts nothing.
-    """CREATE TABLE entries (
-        id INTEGER PRIMARY KEY, time, entity TEXT, attribute TEXT, value, retracts INTEGER)""",
-    f"CREATE TRIGGER no_update BEFORE UPDATE ON entries {_REFUSE}",
-    f"CREATE TRIGGER no_delete BEFORE DELETE ON entries {_REFUSE}",
-    # INSERT OR REPLACE deletes a row without firing the trigger above.
-    f"""CREATE TRIGGER no_replace BEFORE INSERT ON entries
-        WHEN EXISTS (SELECT 1 FROM entries WHERE id = NEW.id) {_REFUSE}""",
-    *precomputed.SCHEMA,
-    f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-]
+_SIGNS_OF_DAMAGE = "malformed", "no such", "decode", "already", "UNIQUE", "immutable"
 
 
 class Database:
@@ -53,40 +40,31 @@ class Database:
         self._closed = False
         self._lock = threading.RLock()
 
-    def read(self, query: Query, parameters: Any = ()) -> list[Any]:
-        """The query's rows, which the log and the views must agree on."""
-        with self.reading() as connection:
-            if connection is None:
-                return []
-            in_log, in_views = (connection.execute(sql, parameters).fetchall() for sql in query)
-        # Unlike ==, this tells 1 from 1.0. Later versions of marshal vary with reference counts.
-        if marshal.dumps(in_log, 2) != marshal.dumps(in_views, 2):
-            raise damaged(self.name, "its log and its views disagree")
-        return in_log
+    def read(self, query: Callable[..., T], *arguments: object, empty: Any = ()) -> T:
+        """Call `query(connection, *arguments)`. A store with no tables yet gives `empty`."""
+        with self._lock:
+            try:
+                if not (self._connect(create=False) and self._is_ready()):
+                    return cast(T, empty)
+                return self._transaction("BEGIN", query, *arguments)
+            except _FAILURES as error:
+                raise self._explain(error) from None
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection | None]:
-        """No writer can get in until the block ends. None stands for a store with no tables."""
-        with self._exclusive_use():
-            if not (self._connect(create=False) and self._is_ready()):
-                yield None
-            elif self._connection.in_transaction:
-                yield self._connection
-            else:
-                with self._transaction("BEGIN"):
-                    yield self._connection
+    def write(self, change: Callable[[sqlite3.Connection], range]) -> range:
+        """Call `change(connection)`. Other writers wait, and it is safely on disk on return."""
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. Other writers wait, and it is safely on disk when the block ends."""
-        with self._exclusive_use():
-            self._connect(create=True)
-            self._is_ready()  # before locking a file that may not be a store
-            with self._transaction("BEGIN IMMEDIATE"):
-                if not self._is_ready():
-                    self._execute(*SCHEMA, *precomputed.ADDITIONS)
-                    self._ready = True
-                yield self._connection
+        def create_and_change(connection: sqlite3.Connection) -> range:
+            if not self._is_ready():
+                schema.create(connection)
+            return change(connection)
+
+        with self._lock:
+            try:
+                self._connect(create=True)
+                self._is_ready()  # before locking a file that may not be a store
+                return self._transaction("BEGIN IMMEDIATE", create_and_change)
+            except _FAILURES as error:
+                raise self._explain(error) from None
 
     def close(self) -> None:
         with self._lock:
@@ -94,30 +72,20 @@ class Database:
             if self._connection is not None:
                 self._connection.close()
 
-    @contextmanager
-    def _exclusive_use(self) -> Iterator[None]:
-        """Keep other threads out, and turn SQLite's errors into ours."""
-        with self._lock:
-            try:
-                yield
-            except _FAILURES as error:
-                raise self._explain(error) from None
-
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
+    def _transaction(self, begin: str, work: Callable[..., T], *arguments: object) -> T:
+        """All of the work or none, unless it is already part of a transaction."""
+        if self._connection.in_transaction:
+            return work(self._connection, *arguments)
         was_ready = self._ready
         try:
-            self._execute(begin)
-            yield
-            self._connection.commit()
+            self._connection.execute(begin)
+            result = work(self._connection, *arguments)
+            self._connection.execute("COMMIT")
         except BaseException:
             self._connection.rollback()
             self._ready = was_ready
             raise
-
-    def _execute(self, *statements: str) -> None:
-        for statement in statements:
-            self._connection.execute(statement)
+        return result
 
     def _connect(self, create: bool) -> bool:
         """Whether there is a file to use."""
@@ -136,7 +104,9 @@ class Database:
             target, timeout=WAIT_SECONDS, isolation_level=None, check_same_thread=False
         )
         weakref.finalize(self, self._connection.close)
-        self._execute(f"PRAGMA cache_size = -{CACHE_KB}")
+        self._connection.execute(f"PRAGMA cache_size = -{CACHE_KB}")
+        # A row's old version has a good checksum, so damage must not be able to bring it back.
+        self._connection.execute("PRAGMA secure_delete = TRUE")
 
     def _check_path(self, path: Path) -> None:
         if path.is_dir():
@@ -163,38 +133,27 @@ class Database:
                 f"{self.name} was written by a newer mapreduce-sim (it is format {version}, "
                 f"and this one reads format {FORMAT_VERSION}). Upgrade to open it."
             )
-        if not self._has_tables(SCHEMA):
-            raise damaged(self.name, "its tables have been changed")
-        if not self._has_tables([*precomputed.ADDITIONS, precomputed.LOG_INDEX]):
+        if version < FORMAT_VERSION:
             self._upgrade()
+        rows = self._connection.execute("SELECT sql FROM sqlite_master").fetchall()
+        found = [str(sql).split() for (sql,) in rows]
+        if not all(table.split() in found for table in schema.TABLES):
+            raise damaged(self.name, "its tables have been changed")
         self._ready = True
         return True
 
-    def _has_tables(self, schema: list[str]) -> bool:
-        """Whether the tables and indexes are exactly as these statements would make them."""
-        rows = self._connection.execute("SELECT sql FROM sqlite_master").fetchall()
-        found = [str(sql).split() for (sql,) in rows]
-        wanted = [sql for sql in schema if sql.startswith(("CREATE TABLE", "CREATE INDEX"))]
-        return all(sql.replace("IF NOT EXISTS", "").split() in found for sql in wanted)
-
     def _upgrade(self) -> None:
-        """Add what a store from 0.1.0 lacks. If the file is read-only, read a temporary copy."""
-        # Writing to a file whose pages are in disorder could destroy what is left of it.
-        if self._connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
-            raise damaged(self.name, "SQLite finds faults in it")
-        additions = [*precomputed.ADDITIONS, precomputed.LOG_INDEX]
-        if self._connection.in_transaction:
-            self._execute(*additions)
-            return
+        """If the file is read-only, upgrade and read a temporary copy."""
         try:
-            with self._transaction("BEGIN IMMEDIATE"):
-                if not self._has_tables(additions):  # another process may have got in first
-                    self._execute(*additions)
-        except sqlite3.OperationalError:
+            self._transaction("BEGIN IMMEDIATE", upgrade)
+        except sqlite3.OperationalError as error:
+            if not any(sign in str(error) for sign in ("readonly", "unable to open", "full")):
+                raise
             with closing(self._connection) as original:
                 self._open("")
                 original.backup(self._connection)
-            self._execute(*additions, "PRAGMA query_only = TRUE")
+            self._transaction("BEGIN IMMEDIATE", upgrade)
+            self._connection.execute("PRAGMA query_only = TRUE")
 
     def _not_a_store(self) -> FactError:
         advice = "Check the name."
@@ -206,11 +165,13 @@ class Database:
     def _explain(self, error: Exception) -> FactError:
         # Python 3.10 has no error codes, and gives no reason if the reason quotes damaged text.
         reason = one_line(str(error)) or "malformed text"
+        if "user-defined" in reason:  # a cell could not be handed to Python
+            reason = "malformed text"
         if "not a database" in reason:
             return self._not_a_store()
         if "locked" in reason:
             return FactError(f"{self.name} is locked by another program. Close it, and try again.")
-        if any(sign in reason for sign in ("malformed", "no such", "decode", "already", "UNIQUE")):
+        if isinstance(error, DamageError) or any(sign in reason for sign in _SIGNS_OF_DAMAGE):
             return damaged(self.name, reason)
         if "readonly" in reason:
             return FactError(f"{self.name} is read-only. Copy it to a folder of your own.")

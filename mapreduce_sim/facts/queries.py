@@ -1,91 +1,148 @@
-"""Each of a store's queries, written once for the log and once for the precomputed views.
+"""Reads a store's tables. Every answer comes from checked rows, and misses none.
 
-SQLite does not notice a changed byte in a row, or a lost row. The log and the views are separate
-copies, though, so damage that would change an answer makes the two statements disagree.
+`known` is the id of the last entry to take into account.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from sqlite3 import Connection, OperationalError
+from typing import Any, NamedTuple
 
-from mapreduce_sim.facts.precomputed import (
-    BELIEVED,
-    BELIEVED_IN_LOG,
-    latest_in_log,
-    latest_in_views,
-)
+from mapreduce_sim.facts.checked import DamageError, Row, checksum, marks, select
+from mapreduce_sim.facts.schema import PAIRS, TIMELINES
+from mapreduce_sim.facts.times import LARGEST, TimeKey
 
+PAGE = 900  # entries read by one statement
+PAIR, TIME, FACT, RETRACTED_BY, VALUE = range(5)  # the first columns of the timelines
+NO_FACT = b""  # no value is stored as this
 
-class Query(NamedTuple):
-    """Two statements that give the same rows."""
-
-    log: str
-    views: str
-
-
-def _each_pair(*values: str) -> Query:
-    return Query(*(f"SELECT {value} FROM pairs ORDER BY entity, attribute" for value in values))
-
-
-def _retracted_by(entry: str) -> str:
-    return f"(SELECT fact FROM timelines WHERE retracted_by = {entry})"
+# A subquery can return only one column, so each row is handed to a function instead.
+_VISIT_EACH_PAIR = """SELECT count((
+    SELECT visit(pair, time, fact, retracted_by, value, next_pair, next_time, next_fact, checksum)
+    FROM timelines WHERE (pair, time) <= (id, ?) ORDER BY pair DESC, time DESC, fact DESC LIMIT 1
+    )) FROM pairs"""
 
 
-_UNTIL = "AND time <= :time"
-VALUE_AT = Query(
-    f"SELECT {latest_in_log('value', _UNTIL, ':entity, :attribute')}",
-    f"""SELECT (SELECT {latest_in_views("value", _UNTIL)} FROM pairs
-        WHERE entity = :entity AND attribute = :attribute)""",
-)
-STATE_AT = _each_pair(latest_in_log("value", _UNTIL), latest_in_views("value", _UNTIL))
-LAST_STATE = _each_pair(latest_in_log("value"), latest_in_views("value"))
-CURRENT_STATE = _each_pair(latest_in_log("value"), "latest_value")
+class Totals(NamedTuple):
+    entries: int
+    pairs: int
+    retractions: int
+    latest_time: Any
 
-# The log has no quick list of its pairs, so the table of them is checked against its own index,
-# and their number against the timelines.
-PAIRS = Query(
-    "SELECT entity, attribute FROM pairs NOT INDEXED ORDER BY entity, attribute",
-    "SELECT entity, attribute FROM pairs ORDER BY entity, attribute",
-)
-PAIR_COUNT = Query("SELECT max(pair) FROM timelines", "SELECT max(id) FROM pairs")
 
-_CHOSEN = "entity = :entity AND (:attribute IS NULL OR attribute = :attribute)"
-HISTORY = Query(
-    f"""SELECT * FROM entries f
-        WHERE {_CHOSEN} AND (:retracted AND +id <= :known OR {BELIEVED_IN_LOG})
-        ORDER BY time, id""",
-    f"""SELECT fact, time, entity, attribute, value, {_retracted_by("t.fact")}
-        FROM pairs CROSS JOIN timelines t ON pair = pairs.id
-        WHERE {_CHOSEN} AND (:retracted AND fact <= :known OR {BELIEVED})
-        ORDER BY time, fact""",
-)
-# The views are not in the order of ids, so the log says where to look for each entry.
-ENTRIES = Query(
-    """SELECT * FROM entries WHERE id BETWEEN :first AND :last
-        AND (time NOTNULL OR retracts NOTNULL) ORDER BY id""",
-    f"""WITH RECURSIVE ids (n) AS (SELECT :first UNION ALL SELECT n + 1 FROM ids WHERE n < :last)
-        SELECT n, t.time, p.entity, p.attribute, t.value, {_retracted_by("n")}
-        FROM ids LEFT JOIN entries e ON e.id = n
-        LEFT JOIN pairs p ON p.entity = e.entity AND p.attribute = e.attribute
-        LEFT JOIN timelines t ON t.pair = p.id AND t.time = e.time AND t.fact = n ORDER BY n""",
-)
-RETRACTIONS = Query(
-    "SELECT retracts, id FROM entries WHERE retracts NOTNULL AND +id <= :known ORDER BY +id",
-    "SELECT fact, retracted_by FROM timelines WHERE retracted_by <= :known ORDER BY retracted_by",
-)
-RETRACTION_OF = Query(
-    "SELECT id FROM entries WHERE retracts = :id",
-    """SELECT retracted_by FROM pairs CROSS JOIN timelines ON pair = pairs.id
-        WHERE entity = :entity AND attribute = :attribute AND time = :time AND fact = :id
-        AND retracted_by NOTNULL""",
-)
-ENTITIES = Query(
-    "SELECT DISTINCT entity FROM entries WHERE entity NOTNULL ORDER BY entity",
-    "SELECT DISTINCT entity FROM pairs ORDER BY entity",
-)
-KNOWS = Query(
-    "SELECT 1 FROM entries WHERE entity = :entity LIMIT 1",
-    "SELECT 1 FROM pairs WHERE entity = :entity LIMIT 1",
-)
-SUMMARY = Query(
-    "SELECT ifnull(max(id), 0), (SELECT max(latest_time) FROM pairs) FROM entries",
-    "SELECT length, latest_time FROM summary",
-)
+def totals(db: Connection) -> Totals:
+    if rows := select(db, "totals"):
+        return Totals(*rows[0])
+    raise DamageError("its totals are missing")
+
+
+def entries(db: Connection, ids: Sequence[int]) -> list[Row]:
+    found: dict[int, Row] = {}
+    for start in range(0, len(ids), PAGE):
+        some = ids[start : start + PAGE]
+        found |= {
+            row[0]: row for row in select(db, f"entries WHERE id IN {marks(len(some))}", some)
+        }
+    if found.keys() != set(ids):
+        raise DamageError("an entry is missing")
+    return [found[id] for id in ids]
+
+
+def retractions(db: Connection) -> list[Row]:
+    """Each (id of a retraction or correction, id of the wrong fact), in order."""
+    found = {(row[0], row[-1]) for row in select(db, "entries WHERE retracts > 0")}
+    if len(found) != totals(db).retractions:
+        raise DamageError("a retraction is missing")
+    return sorted(found)
+
+
+def all_pairs(db: Connection) -> list[Row]:
+    """Each (entity, attribute, id), in name order."""
+    found = {row[:3] for row in select(db, "pairs") if row[:2] != PAIRS.head}
+    if len(found) != totals(db).pairs:
+        raise DamageError("a row is missing")
+    return sorted(found)
+
+
+def pair_ids(db: Connection, entity: str, attribute: str | None = None) -> Iterator[int]:
+    """The id of each of an entity's pairs, or of just one, if there is any."""
+    # Adding "\0" makes the very next text there can be.
+    end = (entity + "\0",) if attribute is None else (entity, attribute + "\0")
+    for row in PAIRS.before(db, end):
+        if row[0] != entity or attribute not in (None, row[1]):
+            return
+        yield row[2]
+        if attribute is not None:
+            return
+
+
+def place_of(db: Connection, fact: int) -> Row:
+    """A fact's whole row in the timelines."""
+    _, time, entity, attribute, *_ = entries(db, [fact])[0]
+    return next(TIMELINES.before(db, (next(pair_ids(db, entity, attribute)), time, fact + 1)))
+
+
+def history(
+    db: Connection, entity: str, attribute: str | None, end: TimeKey, known: int, retracted: bool
+) -> list[Row]:
+    pairs = pair_ids(db, entity, attribute)
+    rows = [row for pair in pairs for row in _timeline(db, pair, end, known, retracted)]
+    return entries(db, [row[FACT] for row in sorted(rows, key=itemgetter(TIME, FACT))])
+
+
+def latest(db: Connection, pair: int, until: TimeKey, known: int, column: int = VALUE) -> Any:
+    """The value, or another column, of the fact that is in force at a time."""
+    row = next(_timeline(db, pair, until, known), None)
+    return NO_FACT if row is None else row[column]
+
+
+def latest_of_each(
+    db: Connection, pairs: int, until: Any, known: int, column: int = VALUE
+) -> dict[int, Any]:
+    """`latest` for each pair's id. One statement settles most of them, at five times the speed."""
+    found: dict[int, Any] = {}
+
+    def visit(
+        pair: int,
+        time: Any,
+        fact: int,
+        by: int,
+        value: Any,
+        next_pair: int,
+        next_time: Any,
+        next_fact: int,
+        stored: int,
+    ) -> None:
+        row = pair, time, fact, by, value, next_pair, next_time, next_fact
+        if checksum(row) != stored:
+            return
+        if next_pair > pair and next_time > until:  # the next timeline has not yet begun
+            found[next_pair] = NO_FACT
+        believed = 0 < fact <= known and not by
+        if believed and time <= until and (next_pair != pair or next_time > until):
+            found[pair] = row[column]
+
+    db.create_function("visit", 9, visit)
+    try:
+        db.execute(_VISIT_EACH_PAIR, [until]).fetchall()
+    except OperationalError as error:
+        if "user-defined" not in str(error):
+            raise
+        # sqlite3 hides why a function failed. Damaged text fails again, and Ctrl+C does not.
+        db.execute(_VISIT_EACH_PAIR, [until]).fetchall()
+        raise KeyboardInterrupt from None
+    if len(found) < pairs:
+        for pair in range(1, pairs + 1) - found.keys():
+            found[pair] = latest(db, pair, until, known, column)
+    return found
+
+
+def _timeline(
+    db: Connection, pair: int, until: TimeKey, known: int, retracted: bool = False
+) -> Iterator[Row]:
+    """A pair's facts up to a time. The latest, and of those the last added, comes first."""
+    for row in TIMELINES.before(db, (pair, until, LARGEST)):
+        if row[PAIR] != pair:
+            return
+        if row[FACT] <= known and (retracted or not 0 < row[RETRACTED_BY] <= known):
+            yield row

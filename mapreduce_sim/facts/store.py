@@ -5,19 +5,20 @@ heard of it. So `state_at(t)` asks what was true then, and `known_at` what was b
 """
 
 import os
-import sqlite3
-from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
 
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.text import plural
-from mapreduce_sim.facts import precomputed, queries
+from mapreduce_sim.facts import queries
+from mapreduce_sim.facts.append import append
 from mapreduce_sim.facts.batch import RETRACTION, EntryBatch, StoredEntry, check_name
 from mapreduce_sim.facts.database import Database
 from mapreduce_sim.facts.entries import Entry, Fact, Retraction
-from mapreduce_sim.facts.errors import FactError, damaged
+from mapreduce_sim.facts.errors import FactError
+from mapreduce_sim.facts.queries import NO_FACT, PAGE, RETRACTED_BY
 from mapreduce_sim.facts.times import (
     LARGEST,
     Time,
@@ -25,6 +26,7 @@ from mapreduce_sim.facts.times import (
     TimeLike,
     check_kind,
     from_key,
+    last_key,
     time_key,
 )
 from mapreduce_sim.facts.values import unpack
@@ -33,8 +35,6 @@ State = dict[str, dict[str, Any]]
 KnownAt = Entry | int | None
 
 _UNCHANGED: Any = object()
-_ROWS_AT_ONCE = 150  # each statement has a cost of its own; an old SQLite takes 999 parameters
-_PAGE = 2000  # entries read at a time, so that a slow reader never holds up a writer
 
 
 class FactStore:
@@ -52,7 +52,9 @@ class FactStore:
         self.path = None if path is None else Path(path)
         self._database = Database(self.path)
         self._first_time: TimeKey | None = None
-        self._pairs: list[tuple[str, str]] = []  # each (entity, attribute), in order
+        # A pair never changes or goes, so what has been read of them is kept.
+        self._ids: dict[tuple[str, str], int] = {}
+        self._pairs: list[tuple[str, str, int]] = []  # each (entity, attribute, id), in order
         try:
             self._first_key()  # reads the file, so that a wrong one is refused straight away
         except FactError:
@@ -119,23 +121,25 @@ class FactStore:
         """Append a whole batch in one transaction, and return the new ids."""
         if not batch.rows:
             return range(0)
-        with self._database.writing() as connection:
+
+        def change(db: Connection) -> range:
             self._checked_key(batch.example)  # another process may just have added the first fact
             first = len(self) + 1
-            retracts = {index: first + wrong for index, wrong in batch.retracts.items()}
-            return self._append(connection, batch.rows, retracts, [])
+            return append(db, batch.rows, {n: first + wrong for n, wrong in batch.retracts.items()})
+
+        return self._database.write(change)
 
     # Queries
 
     def state_at(self, time: TimeLike, known_at: KnownAt = None) -> State:
         """`{entity: {attribute: value}}` at a time, in name order."""
         key, known = self._checked_key(time), self._known_id(known_at)
-        return self._state(queries.STATE_AT, time=key, known=known)
+        return {} if self._first_time is None else self._database.read(self._state, key, known)
 
     def state(self, known_at: KnownAt = None) -> State:
         """The current state: each attribute's latest value."""
-        query = queries.CURRENT_STATE if known_at is None else queries.LAST_STATE
-        return self._state(query, known=self._known_id(known_at))
+        end, known = last_key(self._first_key()), self._known_id(known_at)
+        return {} if self._first_time is None else self._database.read(self._state, end, known)
 
     def value_at(
         self,
@@ -146,14 +150,12 @@ class FactStore:
         default: Any = None,
     ) -> Any:
         """One attribute's value at a time, or `default` if it had none yet."""
-        parameters = {
-            "entity": check_name(entity, "entity"),
-            "attribute": check_name(attribute, "attribute"),
-            "time": self._checked_key(time),
-            "known": self._known_id(known_at),
-        }
-        stored = self._scalar(queries.VALUE_AT, **parameters)
-        return default if stored is None else unpack(stored)
+        pair = check_name(entity, "entity"), check_name(attribute, "attribute")
+        key, known = self._checked_key(time), self._known_id(known_at)
+        if self._first_time is None:
+            return default
+        stored = self._database.read(self._value, pair, key, known)
+        return default if stored == NO_FACT else unpack(stored)
 
     def history(
         self,
@@ -164,13 +166,13 @@ class FactStore:
         retracted: bool = False,
     ) -> list[Fact]:
         """An entity's facts in time order. `retracted=True` keeps the wrong ones in."""
-        parameters = {
-            "entity": check_name(entity, "entity"),
-            "attribute": attribute if attribute is None else check_name(attribute, "attribute"),
-            "known": self._known_id(known_at),
-            "retracted": bool(retracted),
-        }
-        return [_fact(row) for row in self._database.read(queries.HISTORY, parameters)]
+        entity = check_name(entity, "entity")
+        attribute = None if attribute is None else check_name(attribute, "attribute")
+        end, known = last_key(self._first_key()), self._known_id(known_at)
+        if self._first_time is None:
+            return []
+        rows = self._database.read(queries.history, entity, attribute, end, known, retracted)
+        return [_fact(row) for row in rows]
 
     def facts(self, known_at: KnownAt = None) -> Iterator[Fact]:
         """The facts that have not been retracted, in the order that they were added."""
@@ -181,35 +183,39 @@ class FactStore:
     def entries(self, known_at: KnownAt = None) -> Iterator[Entry]:
         """The whole log: every fact, right or wrong, and every retraction."""
         last = min(self._known_id(known_at), len(self))
-        pages = ((first, min(first + _PAGE - 1, last)) for first in range(1, last + 1, _PAGE))
-        return (entry for page in pages for entry in self._entries(*page))
+        ids = range(1, last + 1)  # read a page at a time, so that a slow reader holds up no writer
+        return (
+            e for start in range(0, last, PAGE) for e in self._entries(ids[start : start + PAGE])
+        )
 
     def entry(self, id: int) -> Entry:
         """The entry with this id."""
         if type(id) is int and 0 < id <= len(self):
-            return self._entries(id, id)[0]
+            return self._entries([id])[0]
         raise self._no_entry(id)
 
     def retractions(self, known_at: KnownAt = None) -> dict[int, int]:
         """For each retracted or corrected fact's id, the id of the entry that did it."""
-        return dict(self._database.read(queries.RETRACTIONS, {"known": self._known_id(known_at)}))
+        known, rows = self._known_id(known_at), self._database.read(queries.retractions)
+        return {wrong: id for id, wrong in rows if id <= known}
 
     def entities(self) -> list[str]:
         """Every entity that a fact has ever named, in order."""
-        return [entity for (entity,) in self._database.read(queries.ENTITIES)]
+        return sorted({pair[0] for pair in self._database.read(queries.all_pairs)})
 
     def knows(self, entity: str) -> bool:
         """Whether any fact has ever named this entity."""
-        return bool(self._scalar(queries.KNOWS, entity=check_name(entity, "entity")))
+        name = check_name(entity, "entity")
+        return self._database.read(lambda db: any(queries.pair_ids(db, name)), empty=False)
 
     def latest_time(self) -> Time | None:
         """The latest timestamp of any fact that has not been retracted."""
-        _, key = next(iter(self._database.read(queries.SUMMARY)), (0, None))
+        key = self._database.read(lambda db: queries.totals(db).latest_time, empty=None)
         return None if key is None else from_key(key)
 
     def __len__(self) -> int:
         """The number of entries, which is also the last one's id. It never goes down."""
-        return self._scalar(queries.SUMMARY) or 0
+        return self._database.read(lambda db: queries.totals(db).entries, empty=0)
 
     def __iter__(self) -> Iterator[Entry]:
         return self.entries()
@@ -231,72 +237,44 @@ class FactStore:
 
     def _supersede(self, wrong: Fact, row: StoredEntry) -> int:
         """Append an entry that retracts a fact, and return the entry's id."""
-        with self._database.writing() as connection:
+
+        def change(db: Connection) -> range:
             self._retractable(wrong)  # again, now that no other process can get in first
-            return self._append(
-                connection, [row], {0: wrong.id}, [(wrong.entity, wrong.attribute)]
-            )[0]
+            return append(db, [row], {0: wrong.id})
 
-    def _append(
-        self,
-        connection: sqlite3.Connection,
-        rows: list[Any],
-        retracts: dict[int, int],
-        earlier_pairs: list[tuple[str, str]],
-    ) -> range:
-        """`earlier_pairs` are those of any facts that the rows retract but do not include."""
-        first = len(self) + 1
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            some = rows[start : start + _ROWS_AT_ONCE]
-            cells: list[object] = []
-            for index, row in enumerate(some, start):
-                cells += row
-                cells.append(retracts.get(index, 0))  # sqlite3 is slow to take a None
-            marks = ", ".join(["(NULL, ?, ?, ?, ?, nullif(?, 0))"] * len(some))
-            connection.execute(f"INSERT INTO entries VALUES {marks}", cells)
-        connection.execute(precomputed.LOG_INDEX)  # a first import is quicker to index afterwards
-        pairs = dict.fromkeys([*map(itemgetter(1, 2), rows), *earlier_pairs])
-        pairs.pop((None, None), None)  # a retraction's
-        connection.executemany(precomputed.ADD_PAIR, pairs)
-        connection.execute(precomputed.ADD_FACTS, [first])
-        connection.execute(precomputed.MARK_RETRACTED, [first])
-        changed = ({"entity": e, "attribute": a, "known": LARGEST} for e, a in pairs)
-        if connection.executemany(precomputed.REFRESH_PAIR, changed).rowcount != len(pairs):
-            raise damaged(self._database.name, "its log and its views disagree")
-        return range(first, first + len(rows))
+        return self._database.write(change)[0]
 
-    def _state(self, query: queries.Query, **parameters: object) -> State:
-        with self._database.reading():
-            count = self._scalar(queries.PAIR_COUNT) or 0
-            if len(self._pairs) != count:  # pairs are only ever added, so the names can be kept
-                self._pairs = self._database.read(queries.PAIRS)
-            pairs, values = self._pairs, self._database.read(query, parameters)
-        if not len(pairs) == len(values) == count:
-            raise damaged(self._database.name, "its views disagree")
+    def _value(self, db: Connection, pair: tuple[str, str], until: TimeKey, known: int) -> Any:
+        id = self._ids.get(pair) or next(queries.pair_ids(db, *pair), None)
+        if id is None:
+            return NO_FACT
+        self._ids[pair] = id
+        return queries.latest(db, id, until, known)
+
+    def _state(self, db: Connection, until: TimeKey, known: int) -> State:
+        count = queries.totals(db).pairs
+        if len(self._pairs) != count:
+            self._pairs = queries.all_pairs(db)
+        values = queries.latest_of_each(db, count, until, known)
         state: State = {}
-        for (entity, attribute), (stored,) in zip(pairs, values, strict=True):
-            if stored is not None:  # a value of None is stored as JSON, so this means "no fact"
-                if entity not in state:
-                    state[entity] = {}
-                state[entity][attribute] = unpack(stored) if type(stored) is bytes else stored
+        for entity, attribute, id in self._pairs:
+            value = values[id]
+            if type(value) is bytes:
+                if value == NO_FACT:
+                    continue
+                value = unpack(value)
+            if entity not in state:
+                state[entity] = {}
+            state[entity][attribute] = value
         return state
 
-    def _entries(self, first: int, last: int) -> list[Entry]:
-        return list(
-            map(_entry, self._database.read(queries.ENTRIES, {"first": first, "last": last}))
-        )
-
-    def _scalar(self, query: queries.Query, **parameters: object) -> Any:
-        rows = self._database.read(query, parameters)
-        return rows[0][0] if rows else None
+    def _entries(self, ids: Sequence[int]) -> list[Entry]:
+        return [_entry(row) for row in self._database.read(queries.entries, ids)]
 
     def _first_key(self) -> TimeKey | None:
         """The first fact's timestamp. Every other must be of the same kind."""
         if self._first_time is None and len(self):
-            first = self.entry(1)
-            if isinstance(first, Retraction):
-                raise damaged(self._database.name, "it begins with a retraction")
-            self._first_time = time_key(first.time)
+            self._first_time = self._database.read(queries.entries, [1])[0][1]
         return self._first_time
 
     def _checked_key(self, time: object) -> TimeKey:
@@ -328,8 +306,7 @@ class FactStore:
                 f"Entry {found.id} is a retraction, not a fact. If fact {found.retracts} was "
                 "right after all, add it again."
             )
-        place = {"entity": found.entity, "attribute": found.attribute, "time": time_key(found.time)}
-        if by := self._scalar(queries.RETRACTION_OF, id=found.id, **place):
+        if by := self._database.read(lambda db: queries.place_of(db, found.id))[RETRACTED_BY]:
             done = "corrected" if isinstance(self.entry(by), Fact) else "retracted"
             raise FactError(f"Fact {found.id} has already been {done}, by entry {by}.")
         return found
@@ -337,7 +314,7 @@ class FactStore:
 
 def _fact(row: tuple[Any, ...]) -> Fact:
     id, key, entity, attribute, value, corrects = row
-    return Fact(id, from_key(key), entity, attribute, unpack(value), corrects)
+    return Fact(id, from_key(key), entity, attribute, unpack(value), corrects or None)
 
 
 def _entry(row: tuple[Any, ...]) -> Entry:

@@ -63,6 +63,11 @@ def from_key(key: TimeKey) -> Time:
     raise damaged("The fact store", f"it holds the timestamp {show(key, 40)}")
 
 
+def last_key(example: TimeKey | None) -> TimeKey:
+    """A key that no timestamp of the example's kind comes after."""
+    return "~" if isinstance(example, str) else LARGEST
+
+
 def time_text(when: Time) -> str:
     """A timestamp as people write it: `7`, `09:00`, `2025-03-01 09:00:30`."""
     if isinstance(when, int):

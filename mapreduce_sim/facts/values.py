@@ -88,8 +88,8 @@ def to_json(value: object) -> str:
 def pack(value: Any) -> Stored:
     """A value as SQLite holds it: as itself where SQLite has the type, or else as JSON bytes."""
     kind = type(value)
-    if kind is str:
-        return check_text(value)
+    if kind is str:  # the test spares most values a call
+        return value if value.isascii() and len(value) <= MAX_LENGTH else check_text(value)
     if (kind is int and abs(value) <= LARGEST) or (kind is float and math.isfinite(value)):
         return value  # type: ignore[no-any-return]
     return check_text(to_json(value)).encode()

@@ -144,9 +144,12 @@ def test_a_command_reads_only_what_it_needs(tmp_path, whole):
             list(store)
 
 
-def test_flipped_bits_and_truncation(tmp_path, whole):
+def test_flipped_bits_zeroed_pages_and_truncation(tmp_path, whole):
     path = tmp_path / "s.db"
     assert count_refusals(path, whole, flipped(whole, 120), by_methods) > 60
+    pages = range(4096, len(whole), 4096)
+    zeroed = [whole[:at] + bytes(4096) + whole[at + 4096 :] for at in pages]
+    assert count_refusals(path, whole, zeroed, by_methods) == len(zeroed)
     lengths = [1, 2, 15, 16, 50, 99, 100, *range(4096, len(whole), 2048), len(whole) - 1]
     cut = [whole[:length] for length in lengths]
     assert count_refusals(path, whole, cut, by_methods) >= len(cut) - 1
@@ -163,29 +166,51 @@ def test_every_command(tmp_path, whole, command):
 def test_any_cell_or_row_edited_by_hand(tmp_path, whole):
     path = tmp_path / "s.db"
     scripts = ["DROP TABLE pairs", "ALTER TABLE entries ADD note", "DELETE FROM entries"]
-    scripts.append("INSERT INTO entries VALUES (NULL, NULL, NULL, NULL, NULL, NULL)")
+    scripts.append("INSERT INTO entries (id) VALUES (NULL)")
     for table, row, columns in [
         ("entries", "id = 7", "time entity attribute value retracts"),
         ("entries", "id = 123", "time retracts"),
-        ("timelines", "fact = 7", "retracted_by value"),
-        ("pairs", "id = 2", "entity attribute latest_time latest_value"),
+        ("timelines", "fact = 7", "time retracted_by value next_time"),
+        ("pairs", "id = 2", "entity attribute id"),
+        ("totals", "TRUE", "entries latest_time"),
     ]:
         scripts.append(f"DELETE FROM {table} WHERE {row}")
         for column in columns.split():
-            for value in "'x'", "2", "1.0", "x'ff'":
+            for value in "'x'", "3", "1.0", "x'ff'":
                 scripts.append(f"UPDATE {table} SET {column} = {value} WHERE {row}")
     copies = [edited(path, whole, script) for script in scripts]
-    # The other two make one pair's latest_time earlier, which changes no answer.
-    assert count_refusals(path, whole, copies, by_methods) == len(copies) - 2
+    assert count_refusals(path, whole, copies, by_methods) == len(copies)
 
 
-@pytest.mark.parametrize("time", ["''", "'soon'", "1.5", "x'00'", "'2025-03-01'"])
-def test_nonsense_written_to_every_copy_gets_a_message(tmp_path, time):
+def test_text_replaced_throughout_the_file(tmp_path, whole):
+    """Every copy changes alike, whether it is of a value, a name or a time."""
+    path, draw = tmp_path / "s.db", random.Random(0)
+    changes = [(b"Hawks", b"Hawkz"), (b"robot1", b"robot7"), (b"12:00:00", b"12:00:01")]
+    for text in b"robot2", b"a1", b"Owls", b"null", b"2025-03-01 11:00", b"2025-03-01 23:00":
+        at = draw.randrange(len(text))
+        changes.append((text, text[:at] + bytes([text[at] ^ 1]) + text[at + 1 :]))
+    copies = [whole.replace(old, new) for old, new in changes]
+    assert count_refusals(path, whole, copies, by_methods) == len(copies)
+
+
+@pytest.mark.parametrize("old, new", [(b"Hawks", b"Hawkz"), (b"Bolt", b"Boot"), (b"10:3", b"12:3")])
+def test_a_search_is_not_misled_by_a_replacement(tmp_path, old, new):
+    """With its time or name changed, the right fact is one that a search would pass by."""
     with FactStore(path := tmp_path / "s.db") as store:
-        store.add(NOON, "Ada", "team", "Owls")
-    columns = {"entries": "time", "timelines": "time", "pairs": "latest_time"}
-    columns["summary"] = "latest_time"
-    script = ";".join(f"UPDATE {table} SET {name} = {time}" for table, name in columns.items())
-    edited(path, path.read_bytes(), script)
-    with pytest.raises(FactError, match="is damaged .it holds the timestamp"):
-        FactStore(path)
+        store.add("8:00", "Ada", "team", "Kites")
+        store.add_many([("9:00", "Bolt", "team", "Owls"), ("10:30", "Bolt", "team", "Hawks")])
+    path.write_bytes(path.read_bytes().replace(old, new))
+    for ask in lambda s: s.value_at("Bolt", "team", "11:00"), lambda s: s.state_at("11:00"):
+        with pytest.raises(FactError, match="is damaged"), FactStore(path) as store:
+            ask(store)
+
+
+def test_ctrl_c_is_not_taken_for_damage(robots, monkeypatch):
+    def interrupt(row):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("mapreduce_sim.facts.queries.checksum", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        robots.state()
+    assert robots.state()["Ada"] == {"colour": "blue", "team": "Owls"}

@@ -48,12 +48,12 @@ def test_a_store_is_one_file_which_only_a_good_fact_creates(path):
     [
         "UPDATE entries SET value = 'blue'",
         "DELETE FROM entries",
-        "REPLACE INTO entries VALUES (1, 1, 'Ada', 'colour', 'blue', NULL)",
+        "REPLACE INTO entries VALUES (1, 1, 'Ada', 'colour', 'blue', 0, 0)",
     ],
 )
 def test_the_file_itself_refuses_changes(path, statement):
     with FactStore(path) as store:
-        store.add(1, "Ada", "colour", "green")
+        store.add_many([(1, "Ada", "colour", "green")] * 1001)  # enough to lift a trigger
         with pytest.raises(sqlite3.IntegrityError, match="facts are immutable"):
             sql(path, statement)
         assert store.state() == {"Ada": {"colour": "green"}}
@@ -62,7 +62,7 @@ def test_the_file_itself_refuses_changes(path, statement):
 def newer(path):
     with FactStore(path) as store:
         store.add(1, "Ada", "colour", "green")
-    sql(path, "PRAGMA user_version = 2")
+    sql(path, "PRAGMA user_version = 3")
 
 
 def cut_short(path):
@@ -77,7 +77,7 @@ def cut_short(path):
         (lambda path: path.write_bytes(b"My essay.\n" * 100), "not a fact store"),
         (lambda path: path.write_bytes(b"x"), "not a fact store"),
         (lambda path: sql(path, "CREATE TABLE entries (id)"), "not a fact store"),
-        (newer, "newer mapreduce-sim .it is format 2"),
+        (newer, "newer mapreduce-sim .it is format 3"),
         (cut_short, "is damaged"),
     ],
 )
@@ -148,7 +148,50 @@ def test_a_store_in_format_1_still_opens(path, old_store):
         with FactStore(path) as store:
             assert store.state() == store.state_at("11:00") == {"Ada": {"place": (1, 2)}}
             assert store.state(known_at=2) == {"Ada": {"place": "lost"}}
+    assert sql(path, "PRAGMA user_version") == [(2,)]
+
+
+def test_format_2_keeps_its_checksums(path):
+    """If a new Python or a change of ours gave other numbers, every store would seem damaged."""
+    with FactStore(path) as store:
+        store.add_many([(1, "Zoë", "n", value) for value in ("李", 2**40, 0.1, None)])
+        store.retract(1)
+    assert [n for (n,) in sql(path, "SELECT checksum FROM entries")] == [
+        461307041,
+        2902114758,
+        1098857957,
+        4247380090,
+        3813327402,
+    ]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE entries SET value = 'last' WHERE id = 2",
+        "UPDATE entries SET entity = x'00' WHERE id = 2",
+        "UPDATE entries SET retracts = 3 WHERE id = 3",
+        "INSERT INTO entries (id) VALUES (4)",
+        "DELETE FROM entries WHERE id = 3",
+        "DELETE FROM entries WHERE id = 1",
+    ],
+)
+def test_a_damaged_old_store_is_not_upgraded(path, old_store, statement):
+    sql(path, statement)
+    before = path.read_bytes()
+    with pytest.raises(FactError, match="is damaged"):
+        FactStore(path)
+    assert path.read_bytes() == before
+
+
+def test_an_upgrade_that_is_killed_leaves_the_old_store(path, old_store):
+    code = "import os, sys; from mapreduce_sim.facts import database, store, upgrade\n"
+    code += "database.CACHE_KB = 1; upgrade.append = lambda *_: os._exit(9)\n"
+    code += "store.FactStore(sys.argv[1])"
+    assert subprocess.run([sys.executable, "-c", code, path], check=False).returncode == 9
     assert sql(path, "PRAGMA user_version") == [(1,)]
+    with FactStore(path) as store:
+        assert (len(store), store.state()) == (3, {"Ada": {"place": (1, 2)}})
 
 
 def test_an_old_store_that_is_read_only_can_be_read(path, old_store, monkeypatch):

@@ -89,6 +89,8 @@ class Machine(RuleBasedStateMachine):
             assert self.store.value_at("A", "x", t, known) == state.get("A", {}).get("x")
             assert self.store.state(known) == model(log, 99)
             assert [tuple(fact) for fact in self.store.facts(known)] == believed(log)
+            log_order = enumerate(log, 1)
+            assert self.store.retractions(known) == {w: id for id, (_, w) in log_order if w}
             history = sorted((f for f in believed(log) if f[1] == "A"), key=lambda f: f[0])
             assert [tuple(fact) for fact in self.store.history("A", known_at=known)] == history
 
