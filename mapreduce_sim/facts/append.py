@@ -43,10 +43,10 @@ def _add_to_timelines(
     db: Connection, rows: list[Any], first: int, pairs: int, latest: Any
 ) -> tuple[int, Any]:
     """Takes the number of pairs and the latest time, and returns what they become."""
-    by_name = defaultdict(list)
+    by_name: dict[Row, list[Any]] = defaultdict(list)  # flat lists are quicker than many tuples
     for fact, (time, entity, attribute, value) in enumerate(rows, first):
         if time is not None:
-            by_name[entity, attribute].append((time, fact, value))
+            by_name[entity, attribute].extend((time, fact, value))
     by_id, new_pairs = {}, []
     for name in sorted(by_name):
         id = next(queries.pair_ids(db, *name), None)
@@ -57,10 +57,11 @@ def _add_to_timelines(
     PAIRS.add(db, new_pairs)
     places: list[Row] = []
     for id in sorted(by_id):
-        in_order = sorted(by_id.pop(id), key=itemgetter(0))
-        if latest is None or in_order[-1][0] > latest:
-            latest = in_order[-1][0]
-        places += [(id, time, fact, 0, value) for time, fact, value in in_order]
+        flat = by_id.pop(id)
+        timeline = zip(repeat(id), flat[::3], flat[1::3], repeat(0), flat[2::3])
+        places += sorted(timeline, key=itemgetter(queries.TIME))
+        if latest is None or places[-1][queries.TIME] > latest:
+            latest = places[-1][queries.TIME]
         if len(places) > _MANY:  # quicker while they are still in the processor's cache
             TIMELINES.add(db, places)
             places = []

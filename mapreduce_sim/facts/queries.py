@@ -40,9 +40,8 @@ def entries(db: Connection, ids: Sequence[int]) -> list[Row]:
     found: dict[int, Row] = {}
     for start in range(0, len(ids), PAGE):
         some = ids[start : start + PAGE]
-        found |= {
-            row[0]: row for row in select(db, f"entries WHERE id IN {marks(len(some))}", some)
-        }
+        for row in select(db, f"entries WHERE id IN {marks(len(some))}", some):
+            found[row[0]] = row
     if found.keys() != set(ids):
         raise DamageError("an entry is missing")
     return [found[id] for id in ids]
@@ -72,8 +71,6 @@ def pair_ids(db: Connection, entity: str, attribute: str | None = None) -> Itera
         if row[0] != entity or attribute not in (None, row[1]):
             return
         yield row[2]
-        if attribute is not None:
-            return
 
 
 def place_of(db: Connection, fact: int) -> Row:
@@ -99,7 +96,7 @@ def latest(db: Connection, pair: int, until: TimeKey, known: int, column: int = 
 def latest_of_each(
     db: Connection, pairs: int, until: Any, known: int, column: int = VALUE
 ) -> dict[int, Any]:
-    """`latest` for each pair's id. One statement settles most of them, at five times the speed."""
+    """`latest` for each pair's id. For speed, one statement settles all that need only one row."""
     found: dict[int, Any] = {}
 
     def visit(
