@@ -3,6 +3,7 @@
 import io
 import pickle
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate
 from struct import pack, unpack
@@ -12,8 +13,17 @@ from mapreduce_sim.common.errors import JobError
 from mapreduce_sim.common.source_lines import describe
 
 IN_MEMORY = 32 * 2**20
+WORTH_PACKING = 100  # keys
+GAP = b"\xff"  # between one key's bytes and the next's
 
 Groups = dict[Any, list[Any]]
+# Some of a key's values: a list of them, small whole numbers in a bytearray, or Money.
+# Two pieces of the same type can be joined with +=.
+Piece = Any
+
+
+class Money(bytearray):
+    """Decimals as text, each followed by a space."""
 
 
 class Handle(NamedTuple):
@@ -82,39 +92,43 @@ def _cannot_travel(error: Exception) -> JobError:
     )
 
 
-def put_buckets(store: Store, buckets: Sequence[Groups]) -> Handle:
+def put_buckets(store: Store, buckets: Sequence[Groups], only_ints: bool = False) -> Handle:
     """Store one partition, behind a table of offsets so that a bucket can be read alone."""
-    parts = [dump(store, (list(each), _all_packed(list(each.values())))) for each in buckets]
+    parts = [dump(store, (list(each), _packed(list(each.values()), only_ints))) for each in buckets]
     offsets = accumulate(map(len, parts), initial=8 * (len(parts) + 1))
     return store.put(b"".join([pack(f"<{len(parts) + 1}Q", *offsets), *parts]))
 
 
-def get_bucket(store: Store, handle: Handle, bucket: int) -> Iterator[tuple[Any, list[Any]]]:
-    keys, lists = get_packed_bucket(store, handle, bucket)
-    is_packed = lists and isinstance(lists[0], str)
-    return zip(keys, map(unpacked, lists) if is_packed else lists, strict=True)
-
-
-def get_packed_bucket(store: Store, handle: Handle, bucket: int) -> tuple[list[Any], list[Any]]:
-    """Its keys, and each one's values as `packed` gave them."""
+def get_bucket(store: Store, handle: Handle, bucket: int) -> Iterator[tuple[Any, Piece]]:
     start, end = unpack("<2Q", store.get(Handle(handle.where, handle.offset + 8 * bucket, 16)))
-    keys, lists = load(store, Handle(handle.where, handle.offset + start, end - start))
-    return keys, lists
+    keys, pieces = load(store, Handle(handle.where, handle.offset + start, end - start))
+    if isinstance(pieces, bytes):
+        pieces = bytearray(pieces).split(GAP)
+    elif pieces and isinstance(pieces[0], str):
+        pieces = [Money(f"{each} ", "ascii") if type(each) is str else each for each in pieces]
+    return zip(keys, pieces, strict=True)
 
 
-def _all_packed(lists: list[list[Any]]) -> Sequence[list[Any] | str]:
-    """Most jobs have no money, so the rest are tried only if the first list can be packed."""
-    if lists and isinstance(first := packed(lists[0]), str):
-        return [first, *map(packed, lists[1:])]
+def _packed(lists: list[list[Any]], only_ints: bool) -> Sequence[list[Any] | str] | bytes:
+    """Pickle is slow with the two commonest kinds of value: counts and money."""
+    if only_ints and len(lists) >= WORTH_PACKING:
+        with suppress(ValueError):  # a number does not fit in a byte
+            joined = GAP.join(map(bytearray, lists))
+            if joined.count(GAP) == len(lists) - 1:
+                return joined
+    # Most jobs have no money, so the rest are tried only if the first list is.
+    if lists and isinstance(first := _as_text(lists[0]), str):
+        return [first, *map(_as_text, lists[1:])]
     return lists
 
 
-def packed(values: list[Any]) -> list[Any] | str:
-    """Money is Decimal, which pickles five times more slowly than its exact text."""
+def _as_text(values: list[Any]) -> list[Any] | str:
     if values and type(values[0]) is Decimal and set(map(type, values)) == {Decimal}:
         return " ".join(map(str, values))
     return values
 
 
-def unpacked(values: list[Any] | str) -> list[Any]:
-    return list(map(Decimal, values.split())) if isinstance(values, str) else values
+def unpacked(piece: Piece) -> list[Any]:
+    if type(piece) is Money:
+        return list(map(Decimal, piece.decode().split()))
+    return piece if type(piece) is list else list(piece)

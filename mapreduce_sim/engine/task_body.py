@@ -137,6 +137,7 @@ class MapTaskBody:
         self.outcome, self.recorder = outcome, recorder
         self.groups: Groups = {}
         self.rows: list[SortRow] = []  # in a map-only step
+        self.only_ints = not (step.combiner or step.has_hooks)  # among the values so far
         outcome.partitions = [Partition()] * task.reducers
 
     def run(self) -> None:
@@ -196,8 +197,10 @@ class MapTaskBody:
                             calls.checked_pair(pair, pairs)
                         if type(value) is int:
                             usual = value
-                        elif type(value) not in IMMUTABLE:
-                            value = copied(value)
+                        else:
+                            self.only_ints = False
+                            if type(value) not in IMMUTABLE:
+                                value = copied(value)
                     if values is not None:
                         values.append(value)
                     else:
@@ -274,7 +277,7 @@ class MapTaskBody:
             buckets = table[reducer::reducers]
             if pairs := sum(sum(map(len, bucket.values())) for bucket in buckets):
                 handles, before = self.outcome.partitions[reducer]
-                handles += (put_buckets(self.store, buckets),)
+                handles += (put_buckets(self.store, buckets, self.only_ints),)
                 self.outcome.partitions[reducer] = Partition(handles, before + pairs)
 
     def combined(

@@ -208,6 +208,23 @@ def test_money_keeps_its_order_and_its_places_across_buckets(many_buckets):
     assert rows == reduce_phase(reducer, shuffle(map_phase(mapper, range(3000))))
 
 
+@pytest.mark.parametrize("on_disk", [False, True])
+@pytest.mark.parametrize("odd", [0, 254, 255, 256, -1, True, 1.0, "1", Decimal("1")], ids=repr)
+def test_counts_keep_their_order_and_their_type_beside_any_other_value(monkeypatch, odd, on_disk):
+    if on_disk:
+        monkeypatch.setattr(scheduler, "BUCKET_INPUT", 10_000)
+        monkeypatch.setattr(merge, "FITS_IN_MEMORY", 0)
+
+    def mapper(n):
+        return [(n % 1000, odd if n in (7, 4321) else n % 3)]
+
+    def reducer(key, values):
+        return (key, repr(values))
+
+    rows = run(Job(mapper, reducer), range(8000), Cluster(reducers=1)).rows
+    assert rows == reduce_phase(reducer, shuffle(map_phase(mapper, range(8000))))
+
+
 def test_a_reducer_meets_its_keys_in_order_across_buckets(many_buckets):
     met = []
 
