@@ -23,7 +23,7 @@ _WHEN = (
     "date|time|stamp|and|when|ts|day|utc|gmt|local|dt|tm|at|of|call|epoch|unix| "
     "|datum|uhrzeit|zeit|heure|fecha|hora|tijd"
 )
-_START_NAME = rf"({_WHEN})*(start(ed)?|begin|setup|origination|call ?(date|time))({_WHEN})*"
+_START_NAME = rf"({_WHEN})*(start(ed)?|begin|setup|origination|call ?date)({_WHEN})*"
 _TIME_NAME = rf"(?!call$)({_WHEN})+"
 _MONEY = (
     "amount|amt|costs?|charges?|charged|price|credit|debit|fees?|revenue|spen[dt]|billed|paid"
@@ -33,13 +33,13 @@ _AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used))*"
 _BESIDE_AMOUNT = r"in|out|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
 _NOT_AMOUNT = (
     r"\b(per|rate|tariff|units?|id|type|code|cent(re|er)|card|balance|left|remaining|limit|before"
-    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status)\b"
+    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party)\b"
 )
 _CURRENCY_NAME = r".*currency( (iso )?code| id| name)?|curr?|ccy|währung|devise|moneda|valuta"
 _PHONE_NUMBER = re.compile(r"[+0]\d{3,}|\d{7,}|\d\.\d+E\+(09|1\d)")
 
 HALF_DAY = re.compile("|".join([r"[ap]\.?m\.?", *HALVES]), re.IGNORECASE)
-HALF_DAY_COLUMN = r"am ?(or )?pm|meridiem"
+HALF_DAY_COLUMN = r"am? ?(or )?pm?|meridiem"
 # How programs write a date that has no time of day.
 MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?Z?|12:00(:00)? ?AM)(?! ?[AaPp][Mm])(?= |$)")
 # What marks a refund, in a cell in lower case.

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from mapreduce_sim.common.dates import duration_seconds, time_kind
-from mapreduce_sim.formats.money import find_number
+from mapreduce_sim.formats.money import find_number, read_amount
 
 Cells = list[str]
 
@@ -12,11 +12,14 @@ BLANK, WORD, NUMBER, TIME = "blank", "word", "number", "time"
 
 YEAR = re.compile(r"(19|20)\d\d")
 SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*", re.IGNORECASE)
-_DIGITS = re.compile(r"\+?[\d., ]*\d")  # also a phone number, a version or an address
+_DIGIT = re.compile(r"\d")
+# A phone number, a version, an address, or a sum that was never calculated.
+_LIKE_NUMBER = re.compile(rf"\+?[\d., ]*\d|{SUM_FORMULA.pattern}", re.IGNORECASE)
 # What programs and people write where there is no value.
 _NO_VALUE = re.compile(
-    r"[-\u2013?xu]?|nan?|n/a|null|\\n|-?inf|#[a-z/0]+[!?]?|abs|absent( .*)?|away|ill|sick|late"
-    r"|excused|exempt|none|nil|never|unknown|missing|pending|tb[acd]|dn[fs]|not? [a-z]+",
+    r"[-\u2013?xu]?|\.{1,3}|nan?|n/a|null|\\n|-?inf|#[a-z/0]+[!?]?|abs|absent( .*)?|away|ill|sick"
+    r"|late|withdrawn|excused|exempt|none|nil|never|unknown|missing|pending"
+    r"|tb[acd]|dn[fs]|not? [a-z]+",
     re.IGNORECASE,
 )
 
@@ -25,10 +28,15 @@ _NO_VALUE = re.compile(
 def kind(cell: str) -> str:
     if _NO_VALUE.fullmatch(cell):
         return BLANK
-    if not cell.isdigit() and (time_kind(cell) or duration_seconds(cell) is not None):
+    if cell.isdecimal():
+        return NUMBER
+    if not _DIGIT.search(cell):
+        return NUMBER if "-" in cell and read_amount(cell) else WORD  # Excel shows zero as £ -
+    if time_kind(cell) or duration_seconds(cell) is not None:
         return TIME
     is_number = any(find_number(cell, mark) is not None for mark in ".,")
-    return NUMBER if is_number or _DIGITS.fullmatch(cell) or SUM_FORMULA.match(cell) else WORD
+    is_credit = (amount := read_amount(cell)) and amount.is_credit
+    return NUMBER if is_number or is_credit or _LIKE_NUMBER.fullmatch(cell) else WORD
 
 
 def is_value(cell: str) -> bool:

@@ -20,7 +20,9 @@ Rows = tuple[Sequence[int], list[Cells]]
 DELIMITERS = "\t;,|"  # the earlier wins a tie: commas turn up inside cells more than semicolons do
 SHEET_LINE_BREAK = "\N{LINE SEPARATOR}"  # inside a cell of a sheet's copy, so that a row is a line
 
-_ROW_COUNT = re.compile(r"\(\d+ rows?( affected)?\)|\d+ rows? (selected\.|in set \(.*\))")
+_ROW_COUNT = re.compile(
+    r"\(\d+ rows?( affected)?\)|\d+ records|\d+ rows? (selected\.|in set \(.*\))"
+)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # so that Excel leaves the zeros on 00123
 
 

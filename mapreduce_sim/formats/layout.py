@@ -34,9 +34,10 @@ TYPE = re.compile(
     r"|(decimal|numeric)(\([\d, ]+\))?|bool(ean)?|date(time)?|time(stamp)?|uniqueidentifier",
     re.IGNORECASE,
 )
+_NOT_DATA = re.compile(rf"-?|[(\[][^\d].{{0,20}}[)\]]|{TYPE.pattern}", re.IGNORECASE)
 _UNIT = re.compile(
-    r"-|[(\[][^\d].{0,20}[)\]]|([kcmµ]?[mgslvaw]|secs?|seconds|mins?|minutes|h|hours|days|[kmg]b"
-    rf"|bytes|k?hz|kwh|mph|°[cf]?|deg|%|utc)(/(s|h|min)[2²]?)?|{TYPE.pattern}",
+    r"([kcmµ]?[mgslvaw]|secs?|seconds|mins?|minutes|h|hours|days|[kmg]b|bytes|k?hz|kwh|mph|°[cf]?"
+    r"|deg|%|utc)(/(s|h|min)[2²]?)?",
     re.IGNORECASE,
 )
 _NEVER_NAMES = {"n/a", "#n/a", "nan", "null", "-"}
@@ -122,23 +123,30 @@ class _Sample:
         return row
 
     def count_titles(self, header: bool | None) -> int:
-        """Notes are titles. So are rows that are not full, if a header comes under them."""
+        """Notes are titles. So are remarks and rows that are not full, if a header comes next."""
         rows = [i for i in range(self.last) if not self.is_note(i)] + [self.last]
-        first, full = rows[0], next((i for i in rows if self.shape.is_full(self.cells[i])), rows[0])
-        verdict = self.judge(full)
+        first, *_ = plain = [i for i in rows if not _is_remark(self.cells[i])] or rows
+        if header is False or not self.judge(full := self.first_full(plain)).is_header:
+            return rows[0]
         if extent(self.cells[first]) < extent(self.cells[full]):
-            is_title = verdict.is_header
-        else:  # it may be a header that lacks a name
-            is_title = verdict == HEADER and not self.shape.has_word_for_value(self.cells[first])
-        return full if is_title and header is not False else first
+            return full
+        # It may be a header that lacks a name.
+        is_sure = self.judge(full) == HEADER and not self.shape.has_word_for_value(
+            self.cells[first]
+        )
+        return full if is_sure else first
+
+    def first_full(self, rows: list[int]) -> int:
+        return next((i for i in rows if self.shape.is_full(self.cells[i])), rows[0])
 
     def is_note(self, row: int) -> bool:
-        """A remark, one cell by itself, or a row above a blank one that is wider than the table."""
+        """One cell or a remark that is not full, or a row above a blank one that is too wide."""
         cells = self.cells[row]
-        is_like_data = self.shape.is_full(cells) or self.shape.repeats(cells)
-        is_alone = len(filled(cells)) == 1 and not is_like_data
+        is_short = len(filled(cells)) == 1 or _is_remark(cells)
+        if is_short and not (self.shape.is_full(cells) or self.shape.repeats(cells)):
+            return True
         is_wider = extent(cells) > max(map(extent, self.cells[row + 1 :]))
-        return _is_remark(cells) or is_alone or (is_wider and self.rows[row + 1].after_gap)
+        return is_wider and (self.rows[row + 1].after_gap or _is_remark(cells))
 
     def judge(self, row: int) -> _Verdict:
         """A header has words where the rows under it have values, or is spelt as names are."""
@@ -152,14 +160,15 @@ class _Sample:
             columns = zip(*self.cells[row + 1 :], strict=False)
             over_capitals = any(all(cell[:1].isupper() for cell in each) for each in columns)
             return HEADER if over_capitals and "".join(cells).islower() else LIKELY_HEADER
-        if self.is_dated_header(row):
+        is_detail = _is_remark(cells) and not all(map(_is_remark, self.cells[row:]))
+        if is_detail or self.is_dated_header(row):
             return LIKELY_HEADER
         numbers = [cells[i] for i in values]
         if TIME in values.values() or any(map(_is_money, numbers)):
             return DATA
         has_word = WORD in map(kind, cells)
         is_from_pandas = len(cells) > 2 and cells == list(map(str, range(len(cells))))
-        is_numbered = _is_series(numbers) or self.is_whole_over_decimals(row)
+        is_numbered = _is_series(numbers) or self.is_unlike_numbers(row)
         if is_from_pandas or (has_word and (has_names or is_numbered) and not shape.repeats(cells)):
             return LIKELY_HEADER
         return LIKELY_DATA if is_numbered or (has_word and "".join(numbers).isdigit()) else DATA
@@ -176,11 +185,11 @@ class _Sample:
                 return False
         return True
 
-    def is_whole_over_decimals(self, row: int) -> bool:
-        """Whether the row alone has whole numbers, in several columns, as in `Runner,100,200`."""
+    def is_unlike_numbers(self, row: int) -> bool:
+        """Whole numbers over decimals or the reverse, in several columns: `Runner,100,200`."""
         columns = [(self.cells[row][i], self.below(row, i)) for i in self.values(row)]
         return len(columns) > 1 and all(
-            cell.isdigit() and below and not any(map(str.isdigit, below)) for cell, below in columns
+            {each.isdigit() for each in below} == {not cell.isdigit()} for cell, below in columns
         )
 
     def has_units(self, top: int) -> bool:
@@ -188,13 +197,19 @@ class _Sample:
         if top + 1 >= self.last or self.values(top):
             return False
         cells = self.cells[top + 1]
-        is_unlike_data = self.shape.is_text_row(cells) or set(cells) <= {"", "-"}
-        return is_unlike_data and all(_UNIT.fullmatch(c) or is_unit(c) for c in cells if c)
+        is_unlike_data = self.shape.has_word_for_value(cells) or set(cells) <= {"", "-"}
+        # `M` and `Min` are units only over numbers.
+        return is_unlike_data and all(
+            _NOT_DATA.fullmatch(cell) or (i in self.shape.values and _is_unit(cell))
+            for i, cell in enumerate(cells)
+        )
 
     def refuse_second_header(self, top: int, start: int) -> None:
         """Stop at another row of names before any data, or after a blank row."""
         has_data = not self.values(top)  # a first row that has values may itself be a title
-        data = (i for i in range(start, self.last) if self.values(i) and not self.is_note(i))
+        data = (
+            i for i in range(start, self.last) if self.values(i) and not _is_remark(self.cells[i])
+        )
         end = next(data, start) if has_data else self.last
         rivals = [
             row
@@ -261,6 +276,10 @@ def _is_remark(cells: Cells) -> bool:
     first, *rest = filter(None, cells)
     is_detail = len(rest) == 1 and first.endswith(":") and not rest[0].endswith(":")
     return is_detail or first.startswith("# ")
+
+
+def _is_unit(cell: str) -> bool:
+    return bool(_UNIT.fullmatch(cell)) or is_unit(cell)
 
 
 def _is_money(cell: str) -> bool:

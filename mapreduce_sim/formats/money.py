@@ -53,8 +53,8 @@ _PLAIN = {
     )
     for mark in ".,"
 }
-# Outside a column of money, these are not amounts: R2, 12E4, 1080p, +44 123 456, an IP address.
-_CODE = re.compile(r"[A-Za-z]+\d+|\d+[A-Za-z]+\d*|.*\d ?[pP]|\+\d+ .*|\d+(?:\.\d+){3}")
+# Outside a column of money, these are not amounts: R2, 12E4, 12 p, +44 123 456, an IP address.
+_CODE = re.compile(r"[A-Za-z]+\d+|\d+(?!p$)[A-Za-z]+\d*|.*\d [pP]|\+\d+ .*|\d+(?:\.\d+){3}")
 _SIDE = re.compile(r" ?(?<![A-Z])([CD])R\.?$")  # credit or debit, on a statement
 _NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # as in 12,- or Fr. 12.--
 _ACCOUNTING_ZERO = re.compile(r"[$£€] *-|- *€")  # as Excel's Accounting format shows it

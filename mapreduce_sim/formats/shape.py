@@ -4,9 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import pairwise, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
-from mapreduce_sim.formats.cell_kinds import BLANK, NUMBER, TIME, WORD, Cells, filled, kind
+from mapreduce_sim.formats.cell_kinds import (
+    BLANK,
+    NUMBER,
+    TIME,
+    WORD,
+    Cells,
+    filled,
+    is_value,
+    kind,
+)
 
 EMPTY = {"", "NULL"}  # WITH ROLLUP in SQL leaves a total's label NULL
 # What a first column is often called.
@@ -16,10 +26,12 @@ USUAL_NAME = re.compile(
     re.IGNORECASE,
 )
 
-_SENTENCE = re.compile(r"[#*(].*|.*: .*|\S+ [a-z]+ .+")
+_SENTENCE = re.compile(
+    r"[#*(©].*|.*:( .*)?|\S+ ([a-z]+|OF|On|By|\d+ of) .+|(?i:totals?)", re.DOTALL
+)
 _STARTS_AS_NUMBER = re.compile(r"\W*\d")
 # These search a whole column, with a cell on each line, for the cells that may not be values.
-_WORDS = r"(?![^\w\n]*\d)[^\d\n]*\d*[^\d\n]*$"
+_WORDS = r"(?![^\w\n]*\d)[^\d\n]*(?:\d+[^\d\n]*)?$"
 _NOT_TIME = re.compile(rf"\n({_WORDS})", re.MULTILINE)
 _NOT_NUMBER = re.compile(rf"\n({_WORDS}|\d+[-/]\d.*)", re.MULTILINE)
 
@@ -68,6 +80,9 @@ class Shape(NamedTuple):
         """Whether one of the row's words comes again in its column, as a header's would not."""
         return not self.repeated.isdisjoint(enumerate(cells))
 
+    def has_value(self, cells: Cells) -> bool:
+        return any(is_value(cell) for i, cell in enumerate(cells) if i in self.values)
+
     def has_word_for_value(self, cells: Cells) -> bool:
         return any(kind(cell) == WORD for i, cell in enumerate(cells) if i in self.values)
 
@@ -84,31 +99,50 @@ class Shape(NamedTuple):
         is_misplaced = self.has_word_for_value(cells) or TIME in map(kind, cells)
         return bool(is_sentence or is_misplaced) and not self.repeats(cells)
 
-    def odd_rows(self, rows: list[Cells], has_sign: Callable[[str], bool]) -> set[int]:
-        """The positions of the rows with a gap, a word for a value, or a sign in their text.
+    def odd_rows(self, rows: list[Cells], text: str, has_sign: Callable[[str], bool]) -> set[int]:
+        """The positions of the rows with a word for a value, or a sign in their text.
 
-        Only these can be anything but data. Most batches have none, which takes no loop to find.
+        Only these and `sparse_rows` can be anything but data. Most batches have none, and it takes
+        no loop over their rows to find that out. `text` is `as_text(rows)`.
         """
         odd: set[int] = set()
-        if has_sign(_as_text(rows)):
-            odd.update(i for i, row in enumerate(rows) if has_sign(_as_text([row])))
-        # A spare row makes sure that every usual column is there, whatever is in the batch.
-        spare = [""] * (max(self.usual, default=0) + 1)
-        for column, (_, *cells) in enumerate(zip_longest(spare, *rows, fillvalue="")):
-            unusual = EMPTY.intersection(cells) if column in (self.usual or {0}) else set()
-            if column in self.values and not "".join(cells).replace(".", "").isdigit():
+        if has_sign(text):
+            odd.update(i for i, row in enumerate(rows) if has_sign(as_text([row])))
+        for column in self.values:
+            if not "".join(cells := _column(rows, column)).isdecimal():
                 search = _NOT_TIME if column in self.times else _NOT_NUMBER
-                unusual.update(filter(None, search.findall("\n" + "\n".join(cells))))
-            if unusual:
-                odd.update(i for i, cell in enumerate(cells) if cell in unusual)
+                if words := set(search.findall("\n" + "\n".join(cells))) - {""}:
+                    odd.update(i for i, cell in enumerate(cells) if cell in words)
         return odd
+
+    def sparse_rows(self, rows: list[Cells], text: str) -> set[int]:
+        """The positions of the rows that lack a usual cell, and have no value or only one word."""
+        gaps: set[int] = set()
+        is_wide_enough = min(map(len, rows)) > max(self.usual, default=0)
+        if is_wide_enough and "\n\n" not in text and "\nnull\n" not in text:
+            return gaps
+        for column in self.usual or {0}:
+            if not EMPTY.isdisjoint(cells := _column(rows, column)):
+                gaps.update(i for i, cell in enumerate(cells) if cell in EMPTY)
+        return {i for i in gaps if self._is_sparse(rows[i])}
+
+    def _is_sparse(self, cells: Cells) -> bool:
+        present = {i for i, cell in enumerate(cells) if cell not in EMPTY}
+        return len(present - self.values) < 2 or present.isdisjoint(self.values)
 
 
 def name_set(cells: Sequence[str]) -> frozenset[str]:
     return frozenset(cell.lower() for cell in cells if cell)
 
 
-def _as_text(rows: list[Cells]) -> str:
+def _column(rows: list[Cells], column: int) -> Cells:
+    try:
+        return list(map(itemgetter(column), rows))
+    except IndexError:
+        return [row[column] if column < len(row) else "" for row in rows]
+
+
+def as_text(rows: list[Cells]) -> str:
     """Every cell on a line of its own, in lower case."""
     return "\n".join(["", *map("\n".join, rows), ""]).lower()
 

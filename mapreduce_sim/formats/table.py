@@ -1,7 +1,7 @@
 """One table, delimited or fixed-width: each row is data, is left out, or stops the job."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise, repeat
@@ -17,9 +17,9 @@ from mapreduce_sim.formats.grid import Delimited, Grid, Rows, decoration
 from mapreduce_sim.formats.layout import TYPE, SampleRow, as_data, question, same_names
 from mapreduce_sim.formats.money import read_amount
 from mapreduce_sim.formats.row import Columns, Row, RowsInDoubt
-from mapreduce_sim.formats.shape import Shape, name_set
+from mapreduce_sim.formats.shape import Shape, as_text, name_set
 from mapreduce_sim.formats.textfile import TextFile
-from mapreduce_sim.formats.total_signs import Signs, has_label_word
+from mapreduce_sim.formats.total_signs import Signs, has_total_word
 from mapreduce_sim.formats.totals import find_totals
 
 
@@ -30,10 +30,8 @@ class Body(NamedTuple):
     grid: Grid
     start: int  # the offset of the first row of data
     shape: Shape
-
-    @property
-    def mark(self) -> str:
-        return "," if self.grid == Delimited(";") else "."
+    mark: str  # the decimal mark, for numbers that do not show their own
+    grouped: frozenset[int]  # the columns that seem to have subtotals
 
     def rows(self) -> Iterator[Rows]:
         first = self.file.place(self.start).number or 0
@@ -43,7 +41,7 @@ class Body(NamedTuple):
 
 @lru_cache(maxsize=8)
 def totals_in(body: Body) -> dict[int, bool]:
-    return find_totals(body.rows, body.shape, body.mark)
+    return find_totals(body.rows, body.shape, body.mark, body.grouped)
 
 
 @lru_cache(maxsize=8)
@@ -75,6 +73,7 @@ class Table:
     totals: str | None  # "keep" or "drop", if the user has said
     allows_text_rows: bool  # the user has said where the header ends, so they are data
     has_totals: bool  # they are known already. If not, they are looked for at the first suspect
+    footnotes: set[int | None]  # their lines
     may_be_header: Cells  # the first row, if it was taken for data but could be a header
     ragged: bool = False  # a row may have any number of cells
 
@@ -107,7 +106,7 @@ class Table:
         return f"{sheet}header on {self.header.place.unit} {self.header.place.number}"
 
     def ranges(self, size: int) -> list[tuple[int, int]]:
-        file, grid, start, _ = self.body
+        file, grid, start = self.body[:3]
         ranges = grid.ranges(file, start, size)
         return [(start, start)] if self.above and not ranges else ranges
 
@@ -116,7 +115,7 @@ class Table:
         for item in self.cells(start, end):
             if isinstance(item, Batch):
                 rows = item.records
-                if not all(map(str.isascii, map("".join, rows))):
+                if not "".join(map("".join, rows)).isascii():
                     rows = [list(map(_as_it_looks, cells)) for cells in rows]
                 item = item._replace(records=as_list(map(Row, repeat(self.names), rows)))
             yield item
@@ -127,25 +126,44 @@ class Table:
             start, end = self.body.start, self.file.size
         if start == self.body.start and self.above:
             yield Batch([], partial(self.file.place, start), self.above)
+        shape, totals = self.body.shape, totals_in(self.body) if self.has_totals else None
         for lines, rows in self.body.grid.rows(self.file, start, end):
-            odd = self.body.shape.odd_rows(rows, self._has_sign)
-            if self.has_totals:
-                first, totals = self.file.place(start).number or 0, totals_in(self.body)
-                odd.update(i for i, line in enumerate(lines) if first + line in totals)
+            text = as_text(rows)
+            odd, sparse = shape.odd_rows(rows, text, self._has_sign), shape.sparse_rows(rows, text)
+            if totals is None and self._has_suspect(rows[i] for i in odd | sparse):
+                totals = totals_in(self.body)
+            if totals:
+                first = self.file.place(start).number or 0
+                looked_at = range(len(rows)) if self.has_totals else odd | sparse
+                odd.update(i for i in looked_at if first + lines[i] in totals)
+            odd.update(
+                i for i in sparse if filled(rows[i]) in self.title or not shape.has_value(rows[i])
+            )
             if odd or set(map(len, rows)) != {len(self.columns)}:
-                yield from self._sift(start, lines, rows, odd)
+                yield from self._sift(start, lines, rows, odd, totals or {})
             else:
                 yield Batch(rows, locator(self.file, start, lines))
+
+    def _has_suspect(self, rows: Iterable[Cells]) -> bool:
+        signs = (Signs.of(cells, self.body.shape, self.body.mark) for cells in rows)
+        return self.totals != "keep" and any(each.is_suspect for each in signs)
 
     def _has_sign(self, text: str) -> bool:
         """Whether the text of some rows may hold a label, a ruled line or a header."""
         tops = [self.header.cells, self.units] if self.header else []
         signs = [f"\n{next(filter(None, top)).lower()}\n" for top in tops if top]
         signs += ["---", "===", *([" row"] if len(self.columns) == 1 else [])]
-        return has_label_word(text) or any(sign in text for sign in signs)
+        return any(sign in text for sign in signs) or (
+            self.totals != "keep" and has_total_word(text)
+        )
 
     def _sift(
-        self, start: int, lines: Sequence[int], rows: list[Cells], odd: set[int]
+        self,
+        start: int,
+        lines: Sequence[int],
+        rows: list[Cells],
+        odd: set[int],
+        totals: dict[int, bool],
     ) -> Iterator[Batch | BadRecord]:
         """Each row that is not blank becomes a record, a row left out or a bad record."""
         width = len(self.columns)
@@ -155,9 +173,10 @@ class Table:
         for i, (line, cells) in enumerate(zip(lines, rows, strict=True)):
             if not any(cells):
                 continue
-            if i in odd and (reason := self._not_data(self.file.place(start, line), cells)):
-                left_out.append(BadRecord(self.file.place(start, line), cells, reason))
-            elif reason := self._misfit(cells) or (self._text_row(cells) if i in odd else None):
+            place = self.file.place(start, line) if i in odd else None
+            if place and (reason := self._not_data(place, cells, totals.get(place.number or 0))):
+                left_out.append(BadRecord(place, cells, reason))
+            elif reason := self._misfit(cells) or (place and self._text_row(place, cells)):
                 yield Batch(good, locator(self.file, start, kept), left_out)
                 yield BadRecord(self.file.place(start, line), cells, reason)
                 kept, good, left_out = [], [], []
@@ -166,8 +185,8 @@ class Table:
                 good.append((cells if self.ragged else cells[:width]) + [""] * (width - len(cells)))
         yield Batch(good, locator(self.file, start, kept), left_out)
 
-    def _not_data(self, place: Place, cells: Cells) -> str | None:
-        """Why the row is left out."""
+    def _not_data(self, place: Place, cells: Cells, is_total: bool | None) -> str | None:
+        """Why the row is left out. `is_total` is False for a row that only may be one."""
         # In a list of words, the heading may be one of them.
         if self.header and len(self.columns) > 1:
             names = name_set(self.header.cells)
@@ -182,23 +201,15 @@ class Table:
             is_like_title = filled(cells) in self.title and not self.body.shape.is_full(cells)
             if is_like_title and place.number in _later_titles(self.body, names, self.title):
                 return "a title"
-        return decoration(cells) or self._total(place, cells)
-
-    def _total(self, place: Place, cells: Cells) -> str | None:
-        body = self.body
-        if self.totals == "keep":
-            return None
-        if not (self.has_totals or Signs.of(cells, body.shape, body.mark).is_suspect):
-            return None
-        is_certain = totals_in(body).get(place.number or 0)
-        if is_certain is False and self.totals is None:
+        if is_total is False and self.totals is None:
             readings = {"a total or a summary": "--totals drop", "data": "--totals keep"}
             raise question(place, cells, readings)
-        return None if is_certain is None else "a totals row"
+        return decoration(cells) if is_total is None else "a totals row"
 
-    def _text_row(self, cells: Cells) -> str | None:
+    def _text_row(self, place: Place, cells: Cells) -> str | None:
         is_header = self.header and name_set(cells) == name_set(self.header.cells)
-        if self.allows_text_rows or not (is_header or self.body.shape.is_text_row(cells)):
+        is_note = place.number in self.footnotes or self.body.shape.is_text_row(cells)
+        if self.allows_text_rows or not (is_header or is_note):
             return None
         option = as_data(bool(self.header) + bool(self.units))
         return (
@@ -222,7 +233,9 @@ class Table:
         if len(cells) < width or self.file.sheet:
             return reason
         reason += f"\nA cell with {self.delimiter!r} in it must be in double quotes."
-        if len(cells) == self.usual:
+        if width == 1:
+            reason += "\nIf each line is one cell, add --delimiter tab"
+        elif len(cells) == self.usual:
             reason += f"\nIf the header lacks a name, give all {self.usual} with --columns."
         return reason
 

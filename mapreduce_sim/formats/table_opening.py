@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from io import StringIO
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import itemgetter
 
 from mapreduce_sim.common.errors import InputError, SettingsError
@@ -25,10 +25,10 @@ from mapreduce_sim.formats.row import Columns, plain_name
 from mapreduce_sim.formats.shape import Shape
 from mapreduce_sim.formats.table import Body, Table, totals_in
 from mapreduce_sim.formats.textfile import MAX_LINE, TextFile
-from mapreduce_sim.formats.totals import may_start_with_total
+from mapreduce_sim.formats.totals import grouped_columns, may_have_totals
 
 SAMPLE_LINES = 300
-TAIL = 16 * 2**10  # the bytes at the end of a file in which a total with no label is looked for
+TAIL = 16 * 2**10  # the bytes at the end of a file that are sampled for totals and notes
 
 
 def open_tables(files: list[TextFile], options: TableOptions) -> tuple[list[Table], list[str]]:
@@ -95,8 +95,11 @@ def open_table(file: TextFile, options: TableOptions) -> Table | None:
     usual = max(Counter(map(len, data)).items(), key=itemgetter(1, 0), default=(0, 0))[0]
     heading = header.cells if header else []
     names = _column_names(file, options, heading, data, usual)
-    body = Body(file, grid, start, Shape.of(data[:100], heading))
-    check_ends = options.totals != "keep" and _may_end_in_total(body, data)
+    shape, mark = Shape.of(data[:100], heading), "," if grid == Delimited(";") else "."
+    offset, tail = _tail(file, grid, start)
+    ends = (data, [cells for _, cells in tail if any(cells)], shape, mark)
+    body = Body(file, grid, start, shape, mark, grouped_columns(*ends))
+    check_totals = options.totals != "keep" and (bool(body.grouped) or may_have_totals(*ends))
     doubt = _header_or_data(header) if header and top.doubtful else ""
     return Table(
         body,
@@ -109,20 +112,39 @@ def open_table(file: TextFile, options: TableOptions) -> Table | None:
         usual=usual,
         totals=options.totals,
         allows_text_rows=bool(options.header_rows) or options.header is False,
-        has_totals=check_ends and bool(totals_in(body)),
+        has_totals=check_totals and bool(totals_in(body)),
+        footnotes={file.place(offset, line).number for line in _footnotes(tail, shape)},
         may_be_header=data[0] if top.doubtful and not header else [],
     )
 
 
-def _may_end_in_total(body: Body, first_rows: list[Cells]) -> bool:
-    file, grid, start, shape = body
-    if file.size - start > TAIL:
-        with file.open() as handle:
-            start = file.line_end(handle, file.size - TAIL)
-    text = nuls_as_spaces("".join(text for _, text in file.blocks(start, file.size)))
-    last_rows = [cells for _, cells in grid.sample(StringIO(text).readlines()) if any(cells)]
-    ends = (first_rows[:100], last_rows[:-100:-1])
-    return any(may_start_with_total(rows, shape, body.mark) for rows in ends)
+def _tail(file: TextFile, grid: Grid, start: int) -> tuple[int, list[tuple[int, Cells]]]:
+    """An offset near the end, and the rows from there, each with the lines before it."""
+    end = start  # of the data: a spreadsheet may pad it with any number of empty rows
+    with file.open() as handle:
+        for offset in range(file.size - TAIL, start - TAIL, -TAIL):
+            handle.seek(end := max(start, offset))
+            if filled_part := handle.read(TAIL).rstrip(b' \t\r\n,;|"\0'):
+                end = file.line_end(handle, end + len(filled_part) - 1)
+                break
+        if end - start > TAIL:
+            start = file.line_end(handle, end - TAIL)
+    text = nuls_as_spaces("".join(text for _, text in file.blocks(start, end)))
+    found = [(0, []), *grid.sample(StringIO(text).readlines())]
+    return start, [(before, cells) for (before, _), (_, cells) in pairwise(found)]
+
+
+def _footnotes(tail: list[tuple[int, Cells]], shape: Shape) -> list[int]:
+    """The rows such as `Page 1 of 1,,` that are set apart by the only blank rows near the end."""
+    parts = [list(rows) for is_filled, rows in groupby(tail, lambda row: any(row[1])) if is_filled]
+    if len(parts) < 2 or any(shape.is_full(cells) for part in parts[1:] for _, cells in part):
+        return []
+    return [
+        line
+        for part in parts[1:]
+        for line, cells in part
+        if not (shape.has_value(cells) or shape.repeats(cells))
+    ]
 
 
 def _header_or_data(row: SampleRow) -> str:

@@ -13,25 +13,47 @@ from mapreduce_sim.formats.shape import EMPTY, Shape
 Numbers = dict[int, float]  # by column
 
 _TOTALS = (
-    "total|totals|subtotal|subtotals|totale|totaal|eindtotaal|totalt|summe|summa|somme|suma|gesamt"
-    "|gesamtsumme|zwischensumme|ergebnis|gesamtergebnis|razem|celkem|összesen|yhteensä|toplam"
-    "|ukupno|cyfanswm|jumlah|σύνολο|итог|итого|всего|المجموع|合计|合計|汇总|总计|集計|総計|합계"
+    "total totals subtotal subtotals grandtotal tot totale totaal eindtotaal totalt summe summa "
+    "somme suma gesamt gesamtsumme zwischensumme ergebnis gesamtergebnis razem celkem összesen "
+    "yhteensä toplam ukupno cyfanswm jumlah σύνολο итог итого всего المجموع 合计 合計 汇总 总计 "
+    "集計 総計 합계"
 )
-_SUMMARIES = (
-    "sum|all|overall|result|count|average|avg|mean|median|maximum|possible|trailer|moyenne"
-    "|promedio|durchschnitt|mittelwert"
+# Each word that makes a label, and what such a row holds.
+TOTAL, WHOLE, AVERAGE, COUNT, OTHER = "total", "whole", "average", "count", "other"
+_WORDS_FOR = {
+    TOTAL: _TOTALS,
+    WHOLE: "sum all overall result balance",
+    AVERAGE: "average averages avg mean moyenne promedio durchschnitt mittelwert",
+    COUNT: "count number records rows trailer",
+    OTHER: "median maximum highest lowest sd std stdev points",
+}
+_MEANINGS = {word: what for what, words in _WORDS_FOR.items() for word in words.encode().split()}
+_TOTAL_WORDS = {word for word, what in _MEANINGS.items() if what == TOTAL}
+_NEVER_A_NAME = re.compile(
+    r"(\w+ |sub.?)totals?:?|totals?:|grand (sum|count|average)|points possible|out of"
+    r"|max(imum)? (marks?|score)"
 )
-_TOTAL = re.compile(rf"(.*[ -])?({_TOTALS})([ :(].*)?|sum:?")
-_SUMMARY = re.compile(rf"(.* )?({_SUMMARIES}):?|max(imum)? (marks?|points|score)|out of")
-_NEVER_A_NAME = re.compile(r"(.*[ -]|.*sub)totals?:?|totals?:|points possible")
-_ALSO_NAMES = ("max", "min", "target")  # labels only in a row that lacks a cell
-_LABEL_WORDS = set(f"{_TOTALS}|{_SUMMARIES}".encode().split(b"|"))
+_ALSO_NAMES = ("max", "min", "target")  # labels only with a gap, or under another label
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
 
 
+def has_total_word(text: str) -> bool:
+    """`text` is in lower case. This and the next are quick enough for a whole batch."""
+    return not _TOTAL_WORDS.isdisjoint(_words(text))
+
+
 def has_label_word(text: str) -> bool:
-    """A quick first look at a whole batch, in lower case."""
-    return not _LABEL_WORDS.isdisjoint(text.encode().translate(_ONLY_LETTERS).split())
+    return not _MEANINGS.keys().isdisjoint(_words(text))
+
+
+def _words(text: str) -> list[bytes]:
+    return text.replace("\N{NO-BREAK SPACE}", " ").encode().translate(_ONLY_LETTERS).split()
+
+
+@lru_cache(maxsize=4096)
+def _is_label(name: str) -> bool:
+    is_short = len(name) < 80 and len(_words(name)) <= 5
+    return is_short and (has_label_word(name) or bool(_NEVER_A_NAME.fullmatch(name)))
 
 
 @dataclass
@@ -40,7 +62,7 @@ class Signs:
     numbers: Numbers
     label: str  # in lower case
     has_gap: bool
-    is_like_data: bool  # it has no label, but a date, a row number, or other rows' words
+    is_familiar: bool  # it has a date or a row number and no label, or its words are in other rows
     terms: int = 0  # how many rows it is the sum of, once they have been added up
 
     @classmethod
@@ -48,37 +70,58 @@ class Signs:
         numbers = numbers_in(cells, mark)
         last = max(numbers, default=-1)
         words = [(i, cell) for i, cell in enumerate(cells) if kind(cell) == WORD]
-        names = [cell[:80].lower() for i, cell in words if i < last or i == words[0][0]]
         gaps = shape.usual - {i for i, cell in enumerate(cells) if cell not in EMPTY}
         gaps |= shape.values & {i for i, _ in words if i < last}  # as in `Total` under dates
-        for name in names:
-            if _TOTAL.fullmatch(name) or _SUMMARY.fullmatch(name) or (gaps and name in _ALSO_NAMES):
-                return cls(cells, numbers, name, bool(gaps), is_like_data=False)
+        for column, cell in words[:1] + [word for word in words[1:] if word[0] < last]:
+            if _is_label(name := cell.lower()) or (gaps and name in _ALSO_NAMES):
+                zeros = {i: 0.0 for i, each in enumerate(cells) if number(each, mark) == 0}
+                return cls(
+                    cells, numbers or zeros, name, bool(gaps), (column, cell) in shape.repeated
+                )
         # With no label, a gap counts only in place of what would say whose numbers these are.
         has_date = any(kind(cell) == TIME and duration_seconds(cell) is None for cell in cells)
         has_id = shape.is_numbered and "".join(cells[:1]).isdecimal()
         is_described = has_date or has_id or len(words) > 1
         lacks_name = any(i < last or not (words or has_id) for i in gaps)
-        is_familiar = has_id or (bool(words) and shape.repeated.issuperset(words))
-        is_like_data = has_date or (is_familiar and not lacks_name)
-        return cls(cells, numbers, "", lacks_name and not is_described, is_like_data)
+        is_known = has_id or (bool(words) and shape.repeated.issuperset(words))
+        is_familiar = has_date or (is_known and not lacks_name)
+        return cls(cells, numbers, "", lacks_name and not is_described, is_familiar)
 
     @property
     def is_suspect(self) -> bool:
         return bool(self.numbers) and (bool(self.label) or self.has_gap)
 
     @property
+    def meanings(self) -> set[str]:
+        """What its label says that it holds. With no name at all, it is a sum or an average."""
+        if self.has_gap and self.cells[0] in EMPTY and WORD not in map(kind, self.cells):
+            return {WHOLE, AVERAGE}
+        return {_MEANINGS[word] for word in _words(self.label) if word in _MEANINGS}
+
+    @property
+    def has_bare_label(self) -> bool:
+        """`Total` or `Average`, and not `Total Recall`."""
+        return len(_words(self.label)) == 1
+
+    @property
+    def has_weak_label(self) -> bool:
+        return self.cells[0].lower() in _ALSO_NAMES
+
+    @property
     def count(self) -> int:
-        """A label such as `Grand total` counts twice."""
-        label = 2 if _NEVER_A_NAME.fullmatch(self.label) else bool(self.label)
-        return label + self.has_gap + (self.terms > 0)
+        """`Grand total` counts twice. `Population, total` in row after row does not count."""
+        if _NEVER_A_NAME.fullmatch(self.label):
+            return 2
+        is_name = self.is_familiar and not (self.has_bare_label or self.terms)
+        return (bool(self.label) and not is_name) + self.has_gap + (self.terms > 0)
 
     @property
     def is_certain(self) -> bool:
         """A date or a remark after the label belongs to a row of data. A currency may not."""
-        if not (_TOTAL.fullmatch(self.label) and self.terms and self.has_gap):
+        is_total = TOTAL in self.meanings or self.label in ("sum", "sum:")
+        if not (is_total and self.terms and self.has_gap):
             return False
-        after = self.cells[[cell[:80].lower() for cell in self.cells].index(self.label) + 1 :]
+        after = self.cells[list(map(str.lower, self.cells)).index(self.label) + 1 :]
         return all(c in ("", "-") or number(c, ".") is not None or is_unit(c) for c in after)
 
 

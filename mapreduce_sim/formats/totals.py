@@ -2,170 +2,212 @@
 
 The word is not enough: `total,57` may be a word and its count, and Total sells petrol. A totals
 row has three signs: it is labelled, it adds up, and it lacks a cell that the other rows have.
-With all three it is left out. With two it is a question, as a first or last row is with one.
+With all three it is left out. With two it is a question. At a table's ends, less is enough.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import zip_longest
-from math import inf, isfinite
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from mapreduce_sim.formats.cell_kinds import WORD, Cells, kind
+from mapreduce_sim.formats.cell_kinds import Cells
 from mapreduce_sim.formats.grid import Rows
-from mapreduce_sim.formats.shape import EMPTY, Shape
-from mapreduce_sim.formats.total_signs import Numbers, Signs, has_label_word, number, numbers_in
+from mapreduce_sim.formats.shape import Shape, as_text
+from mapreduce_sim.formats.subtotals import (
+    Column,
+    find_subtotals,
+    is_sum,
+    levels_under,
+    starts_with_groups,
+)
+from mapreduce_sim.formats.total_signs import (
+    AVERAGE,
+    COUNT,
+    TOTAL,
+    WHOLE,
+    Numbers,
+    Signs,
+    has_label_word,
+    number,
+    numbers_in,
+)
 
 FEWEST_TERMS = 3  # for a row with no other sign: 1, 2, 3 is more often data than a sum
+FOOT = 10  # the rows at a table's end among which summaries and notes are looked for
+EDGE = 100  # the rows at each end that get a quick first look
+
+
+class _Sums(NamedTuple):
+    """By column: the sum of some rows, and how many of them are not 0."""
+
+    sums: Numbers
+    terms: dict[int, int]
+
+    def add(self, rows: list[Cells], mark: str) -> None:
+        for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
+            if column in self.sums:
+                numbers = [found for cell in cells if (found := number(cell, mark))]
+                self.sums[column] += sum(numbers)
+                self.terms[column] += len(numbers)
+
+    def copy(self) -> "_Sums":
+        return _Sums(self.sums.copy(), self.terms.copy())
+
+    def terms_of(self, numbers: Numbers, without: "_Sums") -> int:
+        """If at least half of `numbers` are their columns' sums, how many rows those cover."""
+        terms = [
+            self.terms[i] - without.terms.get(i, 0)
+            for i, found in numbers.items()
+            if i in self.sums and is_sum(found, self.sums[i] - without.sums.get(i, 0))
+        ]
+        return max(terms) if terms and 2 * len(terms) >= len(numbers) else 0
+
+    def is_near(self, signs: Signs) -> bool:
+        """Whether the row is about what its label says. A sum may be out of date, or have tax."""
+        meanings = signs.meanings
+        return any(
+            (bool(meanings & {TOTAL, WHOLE}) and 0.75 < found / self.sums[i] < 1.5)
+            or (AVERAGE in meanings and 0.98 < found * self.terms[i] / self.sums[i] < 1.02)
+            or (COUNT in meanings and found == self.terms[i])
+            for i, found in signs.numbers.items()
+            if self.sums.get(i) and self.terms[i] > 1
+        )
 
 
 class _Row(NamedTuple):
     line: int
     signs: Signs
+    is_near: bool  # it is about the sum, average or count of all the rows above it
     above: int | None  # the line of the row above it, if that was looked at too
 
 
-class _Sums:
-    """By column: the sum of some rows, and how many of them are not 0."""
-
-    def __init__(self, sums: Numbers | None = None, terms: Counter[int] | None = None) -> None:
-        self.sums = defaultdict(float, sums or {})
-        self.terms = Counter(terms or list(self.sums))
-
-    def add(self, rows: list[Cells], shape: Shape, mark: str) -> None:
-        for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
-            if column in shape.values:
-                numbers = [found for cell in cells if (found := number(cell, mark))]
-                self.sums[column] += sum(numbers)
-                self.terms[column] += len(numbers)
-
-    def terms_of(self, numbers: Numbers, without: "_Sums") -> int:
-        """If at least half of `numbers` are their columns' sums, how many rows those cover."""
-        terms = [
-            self.terms[i] - without.terms[i]
-            for i, found in numbers.items()
-            if _is_sum(found, self.sums[i] - without.sums[i])
-        ]
-        return max(terms) if terms and 2 * len(terms) >= len(numbers) else 0
+def may_have_totals(head: list[Cells], tail: list[Cells], shape: Shape, mark: str) -> bool:
+    """A quick look at the rows at each end of a table, which spares most files being added up."""
+    return any(Signs.of(row, shape, mark).is_suspect for row in tail[-FOOT:]) or any(
+        _may_start_with_total(rows[:EDGE], shape, mark) for rows in (head, tail[::-1])
+    )
 
 
-def may_start_with_total(rows: Sequence[Cells], shape: Shape, mark: str) -> bool:
-    """A quick look at the rows at one end of a table, which spares most files being added up.
+def grouped_columns(
+    head: list[Cells], tail: list[Cells], shape: Shape, mark: str
+) -> frozenset[int]:
+    """The columns that have subtotals at one end or the other."""
+    ends = [list(enumerate(rows[:EDGE])) for rows in (head, tail[::-1])]
+    return frozenset(
+        i for i in shape.values if any(starts_with_groups(_column(end, i, mark)) for end in ends)
+    )
 
-    A total is large, unless the numbers have both signs. Subtotals double the others' sum.
-    """
+
+def _column(rows: Iterable[tuple[int, Cells]], i: int, mark: str) -> Column:
+    return [(line, n) for line, cells in rows if i < len(cells) and (n := number(cells[i], mark))]
+
+
+def _may_start_with_total(rows: Sequence[Cells], shape: Shape, mark: str) -> bool:
+    """A total is large, unless the numbers have both signs. Subtotals multiply the others' sum."""
     first, *others = [row for row in rows if numbers_in(row, mark)] or [[]]
     end, rest = Signs.of(first, shape, mark), [numbers_in(row, mark) for row in others]
+    if end.is_suspect or end.is_familiar:
+        return end.is_suspect
     large = 0
     for column, found in end.numbers.items():
         below = [numbers.get(column, 0) for numbers in rest] or [0]
-        large += 3 * abs(found) >= abs(sum(below)) or min(below) < 0 < max(below)
-    return end.is_suspect or (2 * large >= len(end.numbers) > 0 and not end.is_like_data)
+        large += 5 * abs(found) >= abs(sum(below)) or min(below) < 0 < max(below)
+    return 2 * large >= len(end.numbers) > 0
 
 
-def find_totals(read: Callable[[], Iterable[Rows]], shape: Shape, mark: str) -> dict[int, bool]:
+def find_totals(
+    read: Callable[[], Iterable[Rows]], shape: Shape, mark: str, grouped: frozenset[int]
+) -> dict[int, bool]:
     """The line of each row that is or may be a total, and whether it certainly is."""
-    data = _Sums()
+    data = _Sums(dict.fromkeys(shape.values, 0), dict.fromkeys(shape.values, 0))
     if not (rows := list(_add_up(read(), data, shape, mark))):
         return {}
-    first, last = rows[0], rows[-1]
-    doubtful = [*_doubtful_ends(first, last, data, shape), *_subtotals(read, last, data, mark)]
+    _forget_chance_sums([row.signs for row in rows if row.signs.label])
+    last = rows[-1]
+    doubtful = [*_at_ends(rows, data), *_subtotals(read, last.signs, data, mark, grouped)]
     found = dict.fromkeys(doubtful, False)
-    # A subtotal is certain only where the table begins or ends with a total.
-    has_ends = bool(found)
+    is_closed = rows[0].line in found or last.line in found
     # Excel's `Ada Count` goes with `Grand Count`.
     ending = f" {last.signs.label.rpartition(' ')[2]}" if last.line in found else None
-    for line, signs, above in rows:
-        is_like_total = above in found or (ending and signs.label.endswith(ending))
-        is_chance = not (signs.label or has_ends) and signs.terms < FEWEST_TERMS
-        if signs.count >= (1 if is_like_total else 2) and not is_chance:
-            found[line] = signs.is_certain and has_ends
+    for line, signs, _, above in rows:
+        # Unless the table also begins or ends with a total, a row may add up by chance.
+        has_signs = signs.count > 1 and (is_closed or signs.label or signs.terms >= FEWEST_TERMS)
+        is_under_total = above in found and (signs.is_suspect or signs.has_weak_label)
+        if has_signs or is_under_total or (ending and signs.label.endswith(ending)):
+            found[line] = signs.is_certain and is_closed
     return found
 
 
 def _add_up(batches: Iterable[Rows], data: _Sums, shape: Shape, mark: str) -> Iterator[_Row]:
     """The odd rows, and each batch's ends. Every row that is not a sum is added to `data`."""
     # A total runs from the top, from the last total, or from the last with the same label.
-    starts = {"": _Sums()}
-    above, has_totals = None, False
+    top = data.copy()
+    starts, above, has_totals, gaps = {"": top}, None, False, 0
     for lines, rows in batches:
-        done = 0
-        for at in sorted(shape.odd_rows(rows, has_label_word) | _ends(rows, mark)):
+        done, text = 0, as_text(rows)
+        picked = shape.odd_rows(rows, text, has_label_word) | _ends(rows, mark)
+        if gaps < EDGE:  # after so many that do not add up, a gap is usual here
+            picked |= shape.sparse_rows(rows, text)
+        for at in sorted(picked):
             if not (signs := Signs.of(rows[at], shape, mark)).numbers:
                 continue
-            data.add(between := rows[done:at], shape, mark)
-            if signs.is_suspect:
-                since = (_Sums(), starts[""], starts.get(signs.label, starts[""]))
+            if any(map(any, between := rows[done:at])):
+                data.add(between, mark)
+                above = None
+            if signs.has_gap or signs.meanings & {TOTAL, WHOLE}:
+                since = (top, starts[""], starts.get(signs.label, top))
                 terms = max(data.terms_of(signs.numbers, start) for start in since)
                 # Being equal to the one row above is not enough.
                 signs.terms = terms if terms > 1 or has_totals or "tota" in signs.label else 0
+            is_near = not signs.is_familiar and data.is_near(signs)
             if not signs.terms:
-                data.add([signs.cells], shape, mark)
+                data.add([signs.cells], mark)
             if signs.terms or signs.label:
-                starts[""] = starts[signs.label] = _Sums(data.sums, data.terms)
-            yield _Row(lines[at], signs, None if any(map(any, between)) else above)
+                starts[""] = starts[signs.label] = data.copy()
+            gaps = 0 if signs.terms else gaps + signs.has_gap
+            yield _Row(lines[at], signs, is_near, above)
             done, above, has_totals = at + 1, lines[at], has_totals or signs.terms > 0
 
 
 def _ends(rows: list[Cells], mark: str) -> set[int]:
-    """The positions of the first and the last row that have numbers."""
-    orders = (range(len(rows)), reversed(range(len(rows))))
-    return {next((i for i in order if numbers_in(rows[i], mark)), 0) for order in orders}
+    """The positions of the first row that has numbers, and of the last few."""
+    first = (i for i, row in enumerate(rows) if numbers_in(row, mark))
+    last = (i for i in reversed(range(len(rows))) if numbers_in(rows[i], mark))
+    return {*islice(first, 1), *islice(last, FOOT)}
 
 
-def _doubtful_ends(first: _Row, last: _Row, data: _Sums, shape: Shape) -> Iterator[int]:
-    """A first or last row that has a label, or is the sum of the rest.
+def _forget_chance_sums(labelled: list[Signs]) -> None:
+    """A label that adds up less often than not is a name, such as the petrol station's."""
+    seen = Counter(signs.label for signs in labelled)
+    summed = Counter(signs.label for signs in labelled if signs.terms)
+    for signs in labelled:
+        if 2 * summed[signs.label] < seen[signs.label]:
+            signs.terms = 0
 
-    A last row with no name need only be near that sum, which may be out of date, or the average.
-    """
+
+def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
+    """A first or last row that is the sum of the rest or has a label, and summaries in the foot."""
+    first, last = rows[0], rows[-1]
     is_word_count = all(c.islower() or c.isdigit() for c in first.signs.cells + last.signs.cells)
-    for line, signs, _ in (first, last):
-        if not (signs.terms or signs.is_like_data):
-            terms = data.terms_of(signs.numbers, without=_Sums(signs.numbers))
+    for line, signs, _, _ in (first, last):
+        if not signs.terms and (signs.label or not signs.is_familiar):
+            terms = data.terms_of(signs.numbers, _Sums(signs.numbers, Counter(list(signs.numbers))))
             signs.terms = terms if terms >= (2 if signs.is_suspect else FEWEST_TERMS) else 0
-        if signs.terms or (signs.label and not is_word_count):
+        is_labelled = signs.has_bare_label and not (is_word_count or signs.is_familiar)
+        if signs.terms or signs.count > 1 or is_labelled:
             yield line
-    if (
-        last.signs.has_gap
-        and last.signs.cells[0] in EMPTY
-        and WORD not in map(kind, last.signs.cells)
-    ):
-        for column, found in last.signs.numbers.items():
-            rest, terms = data.sums[column] - found, data.terms[column] - 1
-            if (
-                rest
-                and terms > 1
-                and (0.5 < found / rest < 2 or 0.98 < found * terms / rest < 1.02)
-            ):
-                yield last.line
+    # A row with no name is a summary only at the very end.
+    yield from (
+        row.line for row in rows[-FOOT:] if row.is_near and (row.signs.label or row is last)
+    )
 
 
-def _subtotals(read: Callable[[], Iterable[Rows]], last: _Row, data: _Sums, mark: str) -> list[int]:
-    """A last row that is half the sum of the others, and the subtotals that explain it."""
-    for column, total in last.signs.numbers.items():
-        if not last.signs.is_like_data and _is_sum(2 * total, data.sums[column] - total):
-            rows = (pair for batch in read() for pair in zip(*batch, strict=True))
-            found = [(line, n) for line, row in rows if (n := numbers_in(row, mark).get(column))]
-            lines = _group_sums(found[:-1]) or _group_sums(found[-2::-1])
-            # Groups that all have one row may be only numbers that come in pairs.
-            if lines and (last.signs.is_suspect or len(found) > 2 * len(lines) + 1):
-                return [*lines, last.line]
-    return []
-
-
-def _group_sums(numbers: list[tuple[int, float]]) -> list[int]:
-    """If the numbers fall into groups that each begin with their sum, the lines of those sums."""
-    lines: list[int] = []
-    wanted = group = 0.0
-    for line, found in numbers:
-        if not lines or _is_sum(wanted, group):
-            lines.append(line)
-            wanted, group = found, 0
-        else:
-            group += found
-    return lines if _is_sum(wanted, group) else []
-
-
-def _is_sum(found: float, total: float) -> bool:
-    """Not exact, as a total may have been worked out before its parts were rounded."""
-    return isfinite(total) and (found == inf or abs(total - found) < abs(found) / 1000)
+def _subtotals(
+    read: Callable[[], Iterable[Rows]], last: Signs, data: _Sums, mark: str, grouped: frozenset[int]
+) -> list[int]:
+    """This takes another pass, so it tries only one column, and only if that is likely."""
+    nested = {i for i, n in last.numbers.items() if levels_under(n, data.sums.get(i, n) - n)}
+    if not (likely := grouped | nested):
+        return []
+    rows = (row for batch in read() for row in zip(*batch, strict=True))
+    return find_subtotals(_column(rows, max(likely), mark), last.is_suspect)

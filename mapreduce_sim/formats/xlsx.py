@@ -122,11 +122,11 @@ def _text(cell: Any) -> str:
         case bool():
             return str(value).upper()
         case int() | float():
-            sign, digits, places, percent = _number_style(cell.number_format)
+            sign, digits, places, after = _number_style(cell.number_format)
             exact = Decimal(value if isinstance(value, int) else f"{value:.15g}")
-            whole, _, fraction = f"{exact * 100 if percent else exact:f}".partition(".")
+            whole, _, fraction = f"{exact * 100 if after == '%' else exact:f}".partition(".")
             fraction = fraction.rstrip("0").ljust(places, "0")
-            return f"{sign}{whole.zfill(digits)}{'.' if fraction else ''}{fraction}{percent}"
+            return f"{sign}{whole.zfill(digits)}{'.' if fraction else ''}{fraction}{after}"
         case datetime() if value.time() == time() and "h" not in cell.number_format.lower():
             return value.date().isoformat()
         case timedelta():
@@ -139,10 +139,12 @@ def _text(cell: Any) -> str:
 
 @lru_cache(maxsize=256)
 def _number_style(number_format: str) -> tuple[str, int, int, str]:
-    """A format's currency, its fewest digits before and after the point, and its % sign."""
+    """A format's currency, its fewest digits before and after the point, and any sign after it."""
     shown = re.sub(r"\[\$([^]-]*)[^]]*\]|\[[^]]*\]|[_*].", r"\1", number_format.partition(";")[0])
-    currency = unit_in(shown).currency
+    currency, hundredths = unit_in(shown)
     zeros = re.search(r"(0+)(?:\.(0+))?", shown)
     digits, places = map(len, zeros.groups("")) if zeros else (1, 0)
+    if hundredths:
+        return "", digits, places, "p" if currency == "GBP" else "¢"
     sign = {"GBP": "£", "EUR": "€"}.get(currency, currency)
     return f"{sign} " if sign.isalpha() else sign, digits, places, "%" if "%" in shown else ""

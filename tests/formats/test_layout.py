@@ -12,6 +12,7 @@ from mapreduce_sim import InputError, Job, run
 
 DAYS = "robot,day,n\nAda,Mon,1\nAda,Tue,2\nBolt,Mon,4\n"
 PAIRS = "robot,n\nAda,1\nBolt,2\nCog,4\n"
+MARKS = "Name,Mark\nAnn,12\nBob,15\nCy,9\nDi,8\n"
 
 
 def left_out(records):
@@ -84,8 +85,13 @@ def test_what_is_certainly_not_data_is_left_out_and_reported(source, placed, tex
         ",value\n0,5\n1,7\n",
         "name,fee\nAda,£5\nBo,£ -\nCy,£7\n",
         "name,grade\nAda,9\nBo,7\nCy,U\n",
-        "word,n\naverage,4\ncat,1\nsum,4\n",
+        "word,n\naverage,4\ncat,1\nsum,9\n",
         "id,n,form,town\n7,2,B,Ely\n9,5,C,Rye\n4,3,,\n",
+        "film,n\nUp,80\nJaws,90\nBig,70\nTotal Recall,60\n",
+        "# of calls,Agent\n4,Ann\n9,Bob\n",
+        "Name:,Mark\nAnn,5\nBob,7\n",
+        "name,n\n" + "".join(f"p{n},{2**n}\n" for n in range(12)),
+        "k,what,a,b\nUK,All ages,1,2\nFR,All ages,,5\nDE,All ages,7,9\n",
         "test,n\nIron,7\nBlood count,30\nSalt,2\n",
     ],
 )
@@ -128,6 +134,20 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         ("key,value\na,1\nb,2\nc,4\nTotal,7\n", 5, {"--totals drop": 3}),
         ("a,n\nAda,1\nAda,2\nTotaal Ada,3\nBo,4\nBo,7\nTotaal Bo,11\n", 4, {"--totals drop": 4}),
         ("a,n\nAda,5\nAda Count,1\nBo,4\nBo Count,1\nGrand Count,2\n", 3, {"--totals drop": 2}),
+        (MARKS + "Average,11\nMax,15\nMin,8\n", 6, {"--totals drop": 4, "--totals keep": 7}),
+        (MARKS + "Average mark,11\nStd dev,3.2\n", 6, {"--totals drop": 4}),
+        (MARKS + "Number of records:,4\n", 6, {"--totals drop": 4}),
+        (MARKS + "Total with tax,52.8\n", 6, {"--totals drop": 4}),
+        (MARKS + "**Grand\xa0Total**,44\n", 6, {"--totals drop": 4}),
+        (MARKS.lower() + "average,11\n", 6, {"--totals drop": 4}),
+        (DAYS + "Closing balance,,1099\n", 5, {"--totals drop": 3}),
+        ("name,form,lates\nAnn,a,0\nBob,b,0\nTotal,,0\n", 4, {"--totals drop": 2}),
+        ("m,n\nJan,10\nFeb,12\nQ1,22\nApr,9\nMay,8\nQ2,17\n", 4, {"--totals drop": 4}),
+        ("m,n\nNorth,22\nEly,10\nRye,12\nSouth,17\nEly,9\nRye,8\n", 2, {"--totals drop": 4}),
+        ("a,n\nY,17\nN,7\nAl,4\nBo,3\nS,10\nCy,9\nDi,1\nTotal,17\n", 2, {"--totals drop": 4}),
+        (MARKS.replace("Ann,12", "Min,A"), 2, {"--header-rows 1": 4}),
+        ("Plant,0.5,1.0,2.0\na,12,30,51\nb,21,44,17\n", 1, {"--header": 2}),
+        ("Account:,12345\nAda,5\nBo,7\n", 1, {"--skip-lines 1": 2}),
         ("0,1,2\n5,6,7\n8,9,3\n", 1, {"--header": 2, "--no-header": 3}),
         ("Runner,100,200\nAda,12.1,25.3\nBo,11.9,24.8\n", 1, {"--header": 2}),
         (PAIRS.replace("Ada", "Who?,How many?\nQID1,QID2\nAda"), 3, {"--header-rows 3": 3}),
@@ -179,6 +199,32 @@ def test_a_header_that_comes_again_in_another_order_cannot_be_skipped(source, ab
         run(Job(lambda row: [], None), source(format, text), skip_bad_records=True)
 
 
+def test_a_summary_is_found_above_any_number_of_empty_rows(source):
+    with pytest.raises(InputError, match="(?s)line 406: .*--totals drop"):
+        list(source("csv", MARKS + "Eve,11\n" * 400 + "Average,11\n" + ",\n" * 20_000))
+
+
+def test_a_total_of_zero_is_left_out(source):
+    text = "what,who,n\nSale,Ann,50.1\nFee,Bo,-20\nPayout,Cy,-30.1\nTotal,,0.00\n"
+    assert left_out(source("csv", text)) == {5: "a totals row"}
+
+
+def test_notes_under_a_blank_row_at_the_end_are_not_records(source, placed):
+    found = placed(source("csv", DAYS + ",,\nConfidential,,\nAuthor,Sam,\n"))
+    assert [line for line, row in found if isinstance(row, str)] == [6, 7]
+
+
+def test_details_are_titles_only_above_a_header(source):
+    for options in ({}, {"header": False}):
+        records = source("csv", "Rent:,500\nFood:,200\nBus:,45\n", **options)
+        assert [row[1] for row in records] == ["500", "200", "45"]
+
+
+def test_a_name_that_sometimes_adds_up_by_chance_is_data(source, placed):
+    rows = "Shell,2\nEsso,3\nTotal,9\n" * 40 + "Shell,2\nEsso,3\nTotal,5\nBP,4\nCo,.\n"
+    assert len(placed(source("csv", "station,n\n" + rows), [9, 200])) == 125
+
+
 def test_a_small_total_of_both_signs_is_found_in_a_long_file(source):
     text = "robot,n\n" + "Ada,100\nBolt,-99\n" * 30 + "Ada,5\nBolt,-5\n" * 2000 + "Net,30\n"
     with pytest.raises(InputError, match="(?s)line 4062: .*--totals drop"):
@@ -208,6 +254,7 @@ def test_subtotals_with_no_known_label_are_dropped_from_every_split(source, plac
         (PAIRS, "Printed,2025-03-01"),
         (PAIRS + "Dot,9\nEve,3\n" * 200, "pupil,n"),
         (DAYS, "Exported by Sam,,"),
+        (DAYS, "Page 1 of 1,,"),
         ("name,town\nAda,Ely\nBo,Rye\n", "Source: the office,"),
         ("word\nthe\n", "word"),
     ],
