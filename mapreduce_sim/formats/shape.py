@@ -109,7 +109,7 @@ class Shape(NamedTuple):
         if has_sign(text):
             odd.update(i for i, row in enumerate(rows) if has_sign(as_text([row])))
         for column in self.values:
-            if not "".join(cells := _column(rows, column)).isdecimal():
+            if not "".join(cells := _column(rows, column)).replace(".", "").isdecimal():
                 search = _NOT_TIME if column in self.times else _NOT_NUMBER
                 if words := set(search.findall("\n" + "\n".join(cells))) - {""}:
                     odd.update(i for i, cell in enumerate(cells) if cell in words)
