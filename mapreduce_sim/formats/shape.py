@@ -41,7 +41,7 @@ class Shape(NamedTuple):
 
     usual: frozenset[int]  # the columns that most rows fill
     values: frozenset[int]  # the columns of numbers, dates or times
-    times: frozenset[int]  # those of them that are dates or times
+    times: frozenset[int]  # the columns with no more numbers than dates or times
     repeated: frozenset[tuple[int, str]]  # each word that comes twice in one column
     is_numbered: bool  # the first column counts the rows
 

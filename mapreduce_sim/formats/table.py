@@ -22,6 +22,10 @@ from mapreduce_sim.formats.textfile import TextFile
 from mapreduce_sim.formats.total_signs import Signs, has_total_word
 from mapreduce_sim.formats.totals import find_totals
 
+# By position in a batch, the rows that may not be data. True is for one that is certainly a total,
+# False for one that may be, and None for any other.
+OddRows = dict[int, bool | None]
+
 
 class Body(NamedTuple):
     """A table's rows, for what takes one more pass over them all. Its splits share the result."""
@@ -126,23 +130,25 @@ class Table:
             start, end = self.body.start, self.file.size
         if start == self.body.start and self.above:
             yield Batch([], partial(self.file.place, start), self.above)
-        shape, totals = self.body.shape, totals_in(self.body) if self.has_totals else None
         for lines, rows in self.body.grid.rows(self.file, start, end):
-            text = as_text(rows)
-            odd, sparse = shape.odd_rows(rows, text, self._has_sign), shape.sparse_rows(rows, text)
-            if totals is None and self._has_suspect(rows[i] for i in odd | sparse):
-                totals = totals_in(self.body)
-            if totals:
-                first = self.file.place(start).number or 0
-                looked_at = range(len(rows)) if self.has_totals else odd | sparse
-                odd.update(i for i in looked_at if first + lines[i] in totals)
-            odd.update(
-                i for i in sparse if filled(rows[i]) in self.title or not shape.has_value(rows[i])
-            )
+            odd = self._odd_rows(start, lines, rows)
             if odd or set(map(len, rows)) != {len(self.columns)}:
-                yield from self._sift(start, lines, rows, odd, totals or {})
+                yield from self._sift(start, lines, rows, odd)
             else:
                 yield Batch(rows, locator(self.file, start, lines))
+
+    def _odd_rows(self, start: int, lines: Sequence[int], rows: list[Cells]) -> OddRows:
+        shape, text = self.body.shape, as_text(rows)
+        odd, sparse = shape.odd_rows(rows, text, self._has_sign), shape.sparse_rows(rows, text)
+        notes = {i for i in sparse if filled(rows[i]) in self.title or not shape.has_value(rows[i])}
+        found: OddRows = dict.fromkeys(odd | notes)
+        if self.has_totals or self._has_suspect(rows[i] for i in odd | sparse):
+            first, totals = self.file.place(start).number or 0, totals_in(self.body)
+            # What happens to a row must not depend on the others in its batch.
+            for i in range(len(rows)) if self.has_totals else odd | sparse:
+                if first + lines[i] in totals:
+                    found[i] = totals[first + lines[i]]
+        return found
 
     def _has_suspect(self, rows: Iterable[Cells]) -> bool:
         signs = (Signs.of(cells, self.body.shape, self.body.mark) for cells in rows)
@@ -153,17 +159,11 @@ class Table:
         tops = [self.header.cells, self.units] if self.header else []
         signs = [f"\n{next(filter(None, top)).lower()}\n" for top in tops if top]
         signs += ["---", "===", *([" row"] if len(self.columns) == 1 else [])]
-        return any(sign in text for sign in signs) or (
-            self.totals != "keep" and has_total_word(text)
-        )
+        is_labelled = self.totals != "keep" and has_total_word(text)
+        return is_labelled or any(sign in text for sign in signs)
 
     def _sift(
-        self,
-        start: int,
-        lines: Sequence[int],
-        rows: list[Cells],
-        odd: set[int],
-        totals: dict[int, bool],
+        self, start: int, lines: Sequence[int], rows: list[Cells], odd: OddRows
     ) -> Iterator[Batch | BadRecord]:
         """Each row that is not blank becomes a record, a row left out or a bad record."""
         width = len(self.columns)
@@ -174,7 +174,7 @@ class Table:
             if not any(cells):
                 continue
             place = self.file.place(start, line) if i in odd else None
-            if place and (reason := self._not_data(place, cells, totals.get(place.number or 0))):
+            if place and (reason := self._not_data(place, cells, odd[i])):
                 left_out.append(BadRecord(place, cells, reason))
             elif reason := self._misfit(cells) or (place and self._text_row(place, cells)):
                 yield Batch(good, locator(self.file, start, kept), left_out)
@@ -186,7 +186,7 @@ class Table:
         yield Batch(good, locator(self.file, start, kept), left_out)
 
     def _not_data(self, place: Place, cells: Cells, is_total: bool | None) -> str | None:
-        """Why the row is left out. `is_total` is False for a row that only may be one."""
+        """Why the row is left out."""
         # In a list of words, the heading may be one of them.
         if self.header and len(self.columns) > 1:
             names = name_set(self.header.cells)
