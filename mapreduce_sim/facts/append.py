@@ -9,7 +9,6 @@ from typing import Any
 from mapreduce_sim.facts import queries
 from mapreduce_sim.facts.checked import Row, insert
 from mapreduce_sim.facts.schema import NO_REPLACE, PAIRS, TIMELINES
-from mapreduce_sim.facts.times import LARGEST, last_key
 
 _MANY = 1000
 
@@ -18,14 +17,17 @@ def append(db: Connection, rows: list[Any], retracts: dict[int, int]) -> range:
     """Return the new ids. `retracts` maps a row's index to the id of the fact that it retracts."""
     old = queries.totals(db)
     first = old.entries + 1
+    has_facts = any(row[0] is not None for row in rows)
+    latest = queries.latest_time(db) if has_facts else old.latest_time
     _add_to_log(db, rows, retracts, first)
-    pairs, latest = _add_to_timelines(db, rows, first, old.pairs, old.latest_time)
+    pairs, latest = _add_to_timelines(db, rows, first, old.pairs, latest)
     if latest in {_retract(db, wrong, first + n) for n, wrong in retracts.items()}:
-        times = queries.latest_of_each(db, pairs, last_key(latest), LARGEST, queries.TIME)
-        latest = max(set(times.values()) - {queries.NO_FACT}, default=None)
-    db.execute("DELETE FROM totals")
+        latest = None  # finding it now would make undoing many facts slow
+    db.execute("DELETE FROM view_totals")
     insert(
-        db, "totals", [(old.entries + len(rows), pairs, old.retractions + len(retracts), latest)]
+        db,
+        "view_totals",
+        [(old.entries + len(rows), pairs, old.retractions + len(retracts), latest)],
     )
     return range(first, first + len(rows))
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from mapreduce_sim.facts.checked import DamageError, Row, checksum, marks, select
 from mapreduce_sim.facts.schema import PAIRS, TIMELINES
-from mapreduce_sim.facts.times import LARGEST, TimeKey
+from mapreduce_sim.facts.times import LARGEST, TimeKey, last_key
 
 PAGE = 900  # entries read by one statement
 PAIR, TIME, FACT, RETRACTED_BY, VALUE = range(5)  # the first columns of the timelines
@@ -19,19 +19,19 @@ NO_FACT = b""  # no value is stored as this
 # A subquery can return only one column, so each row is handed to a function instead.
 _VISIT_EACH_PAIR = """SELECT count((
     SELECT visit(pair, time, fact, retracted_by, value, next_pair, next_time, next_fact, checksum)
-    FROM timelines WHERE (pair, time) <= (id, ?) ORDER BY pair DESC, time DESC, fact DESC LIMIT 1
-    )) FROM pairs"""
+    FROM view_timelines WHERE (pair, time) <= (id, ?)
+    ORDER BY pair DESC, time DESC, fact DESC LIMIT 1)) FROM view_pairs"""
 
 
 class Totals(NamedTuple):
     entries: int
     pairs: int
     retractions: int
-    latest_time: Any
+    latest_time: Any  # None if there is no fact, or if the latest has just been retracted
 
 
 def totals(db: Connection) -> Totals:
-    if rows := select(db, "totals"):
+    if rows := select(db, "view_totals"):
         return Totals(*rows[0])
     raise DamageError("its totals are missing")
 
@@ -49,7 +49,7 @@ def entries(db: Connection, ids: Sequence[int]) -> list[Row]:
 
 def retractions(db: Connection) -> list[Row]:
     """Each (id of a retraction or correction, id of the wrong fact), in order."""
-    found = {(row[0], row[-1]) for row in select(db, "entries WHERE retracts > 0")}
+    found = {(row[0], row[-1]) for row in select(db, "entries WHERE retracts_id > 0")}
     if len(found) != totals(db).retractions:
         raise DamageError("a retraction is missing")
     return sorted(found)
@@ -57,7 +57,7 @@ def retractions(db: Connection) -> list[Row]:
 
 def all_pairs(db: Connection) -> list[Row]:
     """Each (entity, attribute, id), in name order."""
-    found = {row[:3] for row in select(db, "pairs") if row[:2] != PAIRS.head}
+    found = {row[:3] for row in select(db, PAIRS.table) if row[:2] != PAIRS.head}
     if len(found) != totals(db).pairs:
         raise DamageError("a row is missing")
     return sorted(found)
@@ -132,6 +132,16 @@ def latest_of_each(
         for pair in range(1, pairs + 1) - found.keys():
             found[pair] = latest(db, pair, until, known, column)
     return found
+
+
+def latest_time(db: Connection) -> Any:
+    _, pairs, _, known = totals(db)
+    if known is not None or not pairs:
+        return known
+    end = last_key(entries(db, [1])[0][1])
+    return max(
+        set(latest_of_each(db, pairs, end, LARGEST, TIME).values()) - {NO_FACT}, default=None
+    )
 
 
 def _timeline(

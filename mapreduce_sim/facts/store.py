@@ -210,7 +210,7 @@ class FactStore:
 
     def latest_time(self) -> Time | None:
         """The latest timestamp of any fact that has not been retracted."""
-        key = self._database.read(lambda db: queries.totals(db).latest_time, empty=None)
+        key = self._database.read(queries.latest_time, empty=None)
         return None if key is None else from_key(key)
 
     def __len__(self) -> int:

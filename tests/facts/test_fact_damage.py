@@ -110,11 +110,11 @@ def edited(path, whole, script):
 @pytest.mark.parametrize(
     "script",
     [
-        "DELETE FROM timelines WHERE fact = 120",
-        "UPDATE timelines SET time = '2025-03-01 23:59:00' WHERE fact = 120",
-        "UPDATE timelines SET retracted_by = NULL WHERE fact = 7",
+        "DELETE FROM view_timelines WHERE fact = 120",
+        "UPDATE view_timelines SET time = '2025-03-01 23:59:00' WHERE fact = 120",
+        "UPDATE view_timelines SET retracted_by = NULL WHERE fact = 7",
         "DELETE FROM entries WHERE id = 123",
-        "DELETE FROM pairs WHERE id = 15",
+        "DELETE FROM view_pairs WHERE id = 15",
         "UPDATE entries SET value = 1.0 WHERE value = 1",
     ],
 )
@@ -165,14 +165,14 @@ def test_every_command(tmp_path, whole, command):
 
 def test_any_cell_or_row_edited_by_hand(tmp_path, whole):
     path = tmp_path / "s.db"
-    scripts = ["DROP TABLE pairs", "ALTER TABLE entries ADD note", "DELETE FROM entries"]
+    scripts = ["DROP TABLE view_pairs", "ALTER TABLE entries ADD note", "DELETE FROM entries"]
     scripts.append("INSERT INTO entries (id) VALUES (NULL)")
     for table, row, columns in [
-        ("entries", "id = 7", "time entity attribute value retracts"),
-        ("entries", "id = 123", "time retracts"),
-        ("timelines", "fact = 7", "time retracted_by value next_time"),
-        ("pairs", "id = 2", "entity attribute id"),
-        ("totals", "TRUE", "entries latest_time"),
+        ("entries", "id = 7", "time entity attribute value retracts_id"),
+        ("entries", "id = 123", "time retracts_id"),
+        ("view_timelines", "fact = 7", "time retracted_by value next_time"),
+        ("view_pairs", "id = 2", "entity attribute id"),
+        ("view_totals", "TRUE", "entries latest_time"),
     ]:
         scripts.append(f"DELETE FROM {table} WHERE {row}")
         for column in columns.split():

@@ -93,7 +93,9 @@ def test_the_wrong_file_is_refused_and_left_untouched(path, make, message):
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("good, bad", [(b"[1, 2]", b"[1, 2,"), (b"TABLE pairs", b"T\xffBLE pairs")])
+@pytest.mark.parametrize(
+    "good, bad", [(b"[1, 2]", b"[1, 2,"), (b"TABLE view_p", b"T\xffBLE view_p")]
+)
 def test_damaged_bytes_get_a_message(path, good, bad):
     with FactStore(path) as store:
         store.add(1, "Ada", "place", [1, 2])
@@ -149,6 +151,15 @@ def test_a_store_in_format_1_still_opens(path, old_store):
             assert store.state() == store.state_at("11:00") == {"Ada": {"place": (1, 2)}}
             assert store.state(known_at=2) == {"Ada": {"place": "lost"}}
     assert sql(path, "PRAGMA user_version") == [(2,)]
+
+
+def test_an_upgrade_keeps_what_the_user_added_to_the_file(path, old_store):
+    sql(path, "CREATE TABLE totals AS SELECT 7 AS n")
+    sql(path, "ALTER TABLE entries ADD note DEFAULT 'mine'")
+    with FactStore(path) as store:
+        assert store.state() == {"Ada": {"place": (1, 2)}}
+    assert sql(path, "SELECT n FROM totals") == [(7,)]
+    assert sql(path, "SELECT note FROM entries_of_format_1") == [("mine",)] * 3
 
 
 def test_format_2_keeps_its_checksums(path):
