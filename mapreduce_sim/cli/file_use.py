@@ -18,7 +18,7 @@ def will_write(path: str) -> None:
 def will_read(inputs: Iterable[str]) -> None:
     """The INPUT arguments, as they were typed."""
     _noted("inputs").update(inputs)
-    _check(inputs, ())
+    _check(_noted("inputs"), ())
 
 
 def job_opened(paths: Iterable[str]) -> None:

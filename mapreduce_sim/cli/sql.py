@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mapreduce_sim.cli.extras import require
+from mapreduce_sim.cli.file_use import will_read
 from mapreduce_sim.cli.inputs import print_decisions
 from mapreduce_sim.cli.options import RunOptions, run_options
 from mapreduce_sim.cli.output import Output, output_options
@@ -52,7 +53,7 @@ def sql_command(
     require("sql", "mrsim sql")
     from mapreduce_sim.sql.options import QueryOptions
     from mapreduce_sim.sql.query import plan_query
-    from mapreduce_sim.sql.tables import name_files
+    from mapreduce_sim.sql.tables import name_files, split_name
 
     if (explain or step) and (output != Output() or report):
         raise SettingsError(
@@ -66,6 +67,7 @@ def sql_command(
         )
     files = name_files(inputs)
     paths = [path for each in files.values() for path in each]
+    will_read(split_name(argument)[1] for argument in inputs)
     output.check(paths)
     check_report(report, paths)
 

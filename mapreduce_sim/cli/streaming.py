@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import click
 
+from mapreduce_sim.cli.file_use import will_read, will_write
 from mapreduce_sim.cli.options import cluster_options
 from mapreduce_sim.cli.running import check_report, print_summary, report_option, run_job
 from mapreduce_sim.common.text import one_line, plural
@@ -59,6 +60,8 @@ def streaming_command(
     config = read_arguments(flags, cluster.reducers)
     cluster = replace(cluster, reducers=max(1, config.reducers))
     inputs = [file for given in config.inputs for file in find_files(given)]
+    will_read(config.inputs)
+    will_write(os.path.join(config.output, "part-00000"))
     check_report(report, [*inputs, *filter(os.path.isfile, config.own_files)])
     source = StreamingInput(config, encoding)
     _print_notes([*config.notes, *source.notes()])

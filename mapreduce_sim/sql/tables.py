@@ -138,14 +138,20 @@ def quoted(name: str) -> str:
     return name if name.isidentifier() else f"[{name}]"
 
 
+def split_name(argument: str) -> tuple[str, str]:
+    """The two parts of NAME=PATH. A plain path has the name ""."""
+    name, equals, path = argument.partition("=")
+    is_named = equals and name.isidentifier() and not os.path.exists(argument)
+    return (name, path) if is_named else ("", argument)
+
+
 def name_files(arguments: Iterable[str]) -> dict[str, list[str]]:
     """Each table's files. An argument is a path, or NAME=PATH."""
     tables: dict[str, list[str]] = {}
     paths: dict[str, str] = {}
     for argument in arguments:
-        name, equals, path = argument.partition("=")
-        if not (equals and name.isidentifier()) or os.path.exists(argument):
-            path = argument
+        name, path = split_name(argument)
+        if not name:
             name = "stdin" if path == "-" else os.path.splitext(_uncompressed_name(path))[0]
             if not os.path.exists(path) and re.search(r"[*?[]", name):  # as a shell would expand it
                 for each, files in name_files(find_files(path)).items():

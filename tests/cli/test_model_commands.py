@@ -76,6 +76,7 @@ def test_each_input_has_its_own_format_and_mapper(command):
         "run word_count **/b* -o books/new.csv",
         "run word_count books --parts books/out",
         "step word_count books -o books/out.csv",
+        "streaming -input books -output books/out -mapper cat",
     ],
 )
 def test_an_output_may_not_become_input(command, line):

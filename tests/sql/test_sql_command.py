@@ -104,3 +104,11 @@ def test_it_says_what_it_decided_and_left_out(mrsim, tmp_path):
     assert done.stdout == "3\n"
     for said in "t.csv: header on line 2; columns robot, day, n.", "t.csv, line 1", "t.csv, line 5":
         assert said in done.stderr
+
+
+def test_an_output_may_not_become_part_of_a_table(mrsim, tmp_path):
+    (tmp_path / "days").mkdir()
+    (tmp_path / "days" / "1.csv").write_bytes(b"robot,cm\nAda,1\n")
+    for table in ("days", "days=days/*.csv"):
+        done = mrsim("sql", "SELECT * FROM days", table, "-o", "days/2.csv", status=2)
+        assert "would become part of the input" in done.stderr
