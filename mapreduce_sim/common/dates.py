@@ -24,8 +24,8 @@ _MONTHS = {
 
 _CLOCK = re.compile(
     r"(?:(?<![\d:])|(?<=\d{4}:))(?P<hour>\d\d?)"
-    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?=\s*[ap]\.?m\b))"
-    r"(?:\s*(?P<half>[ap])(?:\.?m)?\b\.?)?"
+    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?=\s*[ap]\.? ?m\b))"
+    r"(?:\s*(?P<half>[ap])(?:(?:\. ?)?m)?\b\.?)?"
     # Capitals that end in T are kept as a zone, so that an unknown one gets its own message.
     rf"(?: ?(?P<zone>{ZONE}|(?!SAT)(?-i:[A-Z]{{1,4}}T)$))?",
     re.IGNORECASE,

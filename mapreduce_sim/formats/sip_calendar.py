@@ -7,7 +7,7 @@ of the year 0, so that `divmod(month, 12)` gives the year.
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -129,32 +129,32 @@ def years_later(files: Mapping[str, Sequence[int]], year: int) -> dict[str, int]
 
 
 def find_days(file: TextFile, stamps: Iterable[tuple[int, Stamp, date | None]]) -> Days:
-    """For a log that stamps messages with a time alone, and other lines with a date too."""
+    """For a log that stamps messages with a time alone, and other lines with a date too.
+
+    The clock is followed from one dated line to the next. If that is days later than the clock
+    says, the days went by in the one long silence between them.
+    """
     offsets: list[int] = []
     days: list[date] = []
     zones: list[str] = []
-    now, dated, midnight, zone = None, False, None, ""
+    silences: list[int] = []  # since the last dated line, as positions in those lists
+    now, dated, zone = None, False, ""
     for offset, stamp, day in stamps:
-        clock = stamp.clock
-        moment = datetime.combine(now or date(LEAP_YEAR, 1, 1), clock)
-        if now and moment < now - SLIP:
-            moment += DAY
-            midnight = midnight if day else offset
-        elif now and moment > now + DAY - JITTER:
-            moment -= DAY
+        moment = _next_moment(now, stamp.clock)
+        is_after_silence = bool(now and moment > now + SLIP)
+        if is_after_silence:
+            silences.append(len(days))
         if day:
-            if dated and now and midnight and datetime.combine(day, clock) < now - SLIP:
-                raise InputError(
-                    f"{file.place(midnight)}: the nearest time above this message does not fit "
-                    "the log's dated\nlines, so it may be a duration, or in another time zone. "
-                    "Correct or remove such lines."
-                )
-            midnight, zone = None, stamp.zone
+            missed, zone = day - moment.date(), stamp.zone
+            moment += missed
             if not dated:  # the messages so far were counted from a made-up day
-                days = [each + (day - moment.date()) for each in days]
-                zones, dated = [zone] * len(days), True
-            moment = datetime.combine(day, clock)
-        if not days or (days[-1], zones[-1]) != (moment.date(), zone):
+                days, zones, dated = [each + missed for each in days], [zone] * len(days), True
+            elif missed and silences and silences[0] < len(days):
+                if missed < timedelta() or silences[1:]:
+                    raise _does_not_fit(file, offsets[silences[0]])
+                days[silences[0] :] = [each + missed for each in days[silences[0] :]]
+            silences = []
+        if is_after_silence or not days or (days[-1], zones[-1]) != (moment.date(), zone):
             offsets.append(offset)
             days.append(moment.date())
             zones.append(zone)
@@ -162,6 +162,21 @@ def find_days(file: TextFile, stamps: Iterable[tuple[int, Stamp, date | None]]) 
     if not dated:
         raise InputError(
             f"{file.name} gives each message a time of day, but I found no date to go with it.\n\n"
-            "Put a line such as 2024-03-19 00:00:00 at the top, with the day on which it begins."
+            "If it has none, put a line such as 2024-03-19 00:00:00 at the start of each day."
         )
     return Days(offsets, days, zones)
+
+
+def _next_moment(now: datetime | None, clock: time) -> datetime:
+    moment = datetime.combine(now or date(LEAP_YEAR, 1, 1), clock)
+    if now and moment < now - SLIP:
+        return moment + DAY
+    return moment - DAY if now and moment > now + DAY - JITTER else moment
+
+
+def _does_not_fit(file: TextFile, offset: int) -> InputError:
+    return InputError(
+        f"{file.place(offset)}: the nearest time above this message does not fit the log's dated\n"
+        "lines. It may be a duration, or in another time zone, or on any of several days.\n\n"
+        "Put a line with the date and time, such as 2024-03-19 09:00:00, just above it."
+    )

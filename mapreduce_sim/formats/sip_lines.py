@@ -1,7 +1,8 @@
 """The one rule that finds the messages in every SIP log.
 
 A message begins at a request line or a status line that has a header under it, and is not in the
-body of another message. All else in the log is ignored.
+body of another message. So does an INVITE on a line of its own, so that no call is lost unseen.
+All else in the log is ignored.
 """
 
 import json
@@ -111,6 +112,8 @@ def _unusual(context: Context, match: re.Match[bytes]) -> SipMessage | None:
             if any(map(_USUAL_HEADER.match, headers)):
                 context = context._replace(at=match.start(), prefix=prefix)
                 return _copied(context, method, [first, b"\n", *headers])
+    if method == "INVITE" and not before.strip():  # with no headers, a job will refuse it by name
+        return SipMessage(context, method, match)
     if match.lastindex == 2 or (MESSAGE_LINE.match(before) and not CLOCK.search(before)):
         return None
     return SipMessage(context, method, match)

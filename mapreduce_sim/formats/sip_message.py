@@ -183,7 +183,7 @@ class SipMessage:
         ]
         if all(line.endswith(b".") for line in lines[:2]):
             lines = [line.removesuffix(b".") for line in lines]
-        indent = lines[1].removesuffix(lines[1].lstrip())
+        indent = lines[1].removesuffix(lines[1].lstrip()) if lines[1:] else b""
         text = b"\n".join(line.removeprefix(indent) for line in lines)
         return text + b"\n" if stop or data.endswith(b"\r") else text
 

@@ -30,8 +30,9 @@ CLOCK = re.compile(
 # `zone` is whatever is in a zone's place. `_zone` decides whether it could be one.
 _AFTER_CLOCK = re.compile(
     rb"""
-    (?=[]A-Za-z\s,(\[+\xe2-])
-    (?P<half> \ ?[AaPp]\.?[Mm]\b\.? )?  (?P<year> \ (?:19|20)\d\d\b )?  [],]?[ \t]*[(\[]?
+    (?=[]A-Za-z\s,|(\[+\xc2\xe2-])
+    (?: (?:\ |\xc2\xa0|\xe2\x80\xaf)? (?P<half> [AaPp](?:\.\ ?)?[Mm]\b\.? ) )?   # no-break spaces
+    (?P<year> \ (?:19|20)\d\d\b )?  [],]?[ \t|]*[(\[]?
     (?: (?P<zone> (?: (?i:UTC|GMT)\ ?[+-] | \+ | (?:-|\xe2\x88\x92)(?=\d[\d:]) )   # or U+2212
                   \d\d?(?::?\d\d)?(?!\d)
                 | (?:[A-Z][a-z.]+\ ){1,4}Time\b
@@ -46,21 +47,27 @@ _LIKE_A_ZONE = re.compile(
 )
 _LOG_WORDS = re.compile(
     r"inf|info|dbg|warn|wrn|err|crit|alert|note|log|sip|udp|tcp|tls|wss|ack|bye|recv|rcv|rcvd|read"
-    r"|send|sent|snd|from|out|at|got|get|set|net|init|host|port|root|test",
+    r"|send|sent|snd|from|out|at|got|get|set|net|init|host|port|root|test|fine|dbug|vrb|msg",
     re.IGNORECASE,
 )
 _WEEKDAY_FIRST = re.compile(rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) [A-Z][a-z]{2} +\d\d? $")
 _UNIX_TIME = re.compile(rb"time: (1\d{9})(?:\.(\d{1,6}))?")  # Kamailio's sipdump
 _DATE_SHAPE = re.compile(r"(?<![\d.])\d{1,4}([-/.])\d\d?\1\d{2,4}$")
 _DURATION = re.compile(r"(?:=|\b(?!(?:at|time|info|debug)\b)[A-Z]?[a-z]+:? +)$")
-_PACKET = re.compile(rb"([\da-fA-F.:]{3,45})[.:]\d+ -?> ([\da-fA-F.:]{3,45})[.:](\d+)")
+_PACKET = re.compile(rb"(?<!\S)(\S{3,80})[.:]\w+ -?> (\S{3,80})[.:](\w+)")
+_COLOUR = re.compile(rb"\x1b\[[\d;]*[A-Za-z]")
 _DIRECTIONS = {
-    **dict.fromkeys(b"received receiving recv rcv rcvd rx read incoming".split(), "received"),
+    **dict.fromkeys(
+        b"received receiving recv rcv rcvd rx read incoming inbound".split(), "received"
+    ),
     **dict.fromkeys(b"sent sending send snd tx transmitting retransmitting".split(), "sent"),
-    b"outgoing": "sent",
+    **dict.fromkeys(b"outgoing outbound forwarding write".split(), "sent"),
 }
 # These count only in a line with none of those words, and only as they are written here.
-_MARKS = {b"IN": "received", b"<<<": "received", b"OUT": "sent", b">>>": "sent"}
+_MARKS = {
+    **dict.fromkeys([b"IN", b"<<<", b"<--", b"dir=in"], "received"),
+    **dict.fromkeys([b"OUT", b">>>", b"-->", b"dir=out"], "sent"),
+}
 _NOTE_START = re.compile(rb"[ \t]|[A-Za-z][a-z]+ [a-z]+\b")
 _WITHOUT_NUMBERS = bytes.maketrans(b"123456789", b"000000000")  # most lines differ only in these
 _AS_WORDS = bytes.maketrans(b"[]():,|", b"       ")
@@ -126,7 +133,7 @@ def _classify(line: bytes) -> tuple[bool, str | None, bool]:
     if not _is_note(line):
         return False, None, False
     # PJSIP indents with dots.
-    words = [word.lstrip(b".") for word in line.translate(_AS_WORDS).split()]
+    words = [word.lstrip(b".") for word in _COLOUR.sub(b" ", line).translate(_AS_WORDS).split()]
     ways = chain((_DIRECTIONS.get(word.lower()) for word in words), map(_MARKS.get, words))
     return True, next(filter(None, ways), None), b"> " in line
 
@@ -199,6 +206,8 @@ def _zone(word: str, tag: str) -> str:
 
     `tag` is the next word, if it ends as a program's name does in syslog's `host program[7]:`.
     """
+    if word == "pkt":  # a packet, and not Pakistan
+        return ""
     is_known = bool(re.fullmatch(ZONE, word, re.IGNORECASE))
     if not is_known and (not _LIKE_A_ZONE.fullmatch(word) or _LOG_WORDS.fullmatch(word)):
         return ""

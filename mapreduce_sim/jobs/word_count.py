@@ -5,6 +5,7 @@ from unicodedata import category, normalize
 
 ASCII_WORD = re.compile("[A-Za-z]+")
 MAYBE_WORD = re.compile(r"[^\x00-\x40\x5b-\x60\x7b-\x7f]+")  # ASCII letters, and all beyond ASCII
+BREAK_HINTS = re.compile("[\u00ad\u180e\u2060]")  # invisible: where a word may or may not be broken
 JOINERS = "\u200c\u200d"  # invisible, and part of words in Persian and in Indian scripts
 
 
@@ -26,8 +27,7 @@ def words(line):
         return ASCII_WORD.findall(line)
     found = []
     # An accented letter can be saved as one character or as two. NFC makes them the same.
-    # A soft hyphen is invisible, and only shows where a word may be broken.
-    for text in MAYBE_WORD.findall(normalize("NFC", line).replace("\N{SOFT HYPHEN}", "")):
+    for text in MAYBE_WORD.findall(BREAK_HINTS.sub("", normalize("NFC", line))):
         found += [text] if text.isalpha() else words_with_marks(text)
     return found
 

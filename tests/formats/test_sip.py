@@ -171,6 +171,14 @@ def test_a_log_with_times_alone_passes_midnight(source, placed):
     assert days == ["31", "01", "01", "02"]
 
 
+def test_days_that_a_log_with_times_alone_leaves_out_are_in_its_silence(source, placed):
+    text = "2024-03-15 15:59:00 note\n" + calls("at 16:00:00", "at 09:00:00")
+    text += "2024-03-18 09:00:01 note\n" + calls("at 09:00:02")
+    assert [each.time.day for _, each in placed(source("sip", text))] == [15, 18, 18]
+    with pytest.raises(InputError, match="(?s)line 12: .*any of several days"):
+        source("sip", text.replace("18 09:00:01", "18 14:00:00"))
+
+
 def test_logs_with_times_alone_and_no_year_pass_new_year(source):
     texts = [f"{day} 09:00:00 note\n" + calls("at 09:30:00") for day in ("Jan 2", "Dec 30")]
     days = [f"{each.time:%Y-%m-%d}" for each in source("sip", *texts, year=2013)]
@@ -202,6 +210,7 @@ def test_a_later_date_settles_the_order(source):
         ([calls("15 Oct 09:00:00"), calls("15 Jul 09:00:00")], {"year": 2013}, "ends in October"),
         ([calls("3/4/2024 09:00:00")], {}, "--date-order"),
         ([calls("29 Feb 09:00:00")], {"year": 2013}, "not a day in 2013"),
+        ([log("sipp").replace("2.0\r\nVia", "2.0\r\n== other\r\nVia", 1)], {}, "no To header"),
         ([log("ngrep").partition("Call-ID")[0]], {}, "no Call-ID header"),
         ([log("sipp").partition("ID: a")[0] + "ID: a" + log("sipp")], {}, "Call-ID has a space"),
     ],
@@ -252,6 +261,10 @@ def test_a_first_month_places_dates_in_any_order(source):
         ("2024-03-19 23:30:00 PBX asterisk[2]:", None, "2024-03-19 23:30:00"),
         ("[2024-03-19 09:30:00:000] [EST]", None, "2024-03-19 14:30:00"),
         ("2024-03-19 9:30:00 a.m. EST", None, "2024-03-19 14:30:00"),
+        ("Mar 19, 2024 9:30:00\u202fPM", None, "2024-03-19 21:30:00"),
+        ("19/03/2024 9:30:00\xa0p. m.", None, "2024-03-19 21:30:00"),
+        ("2024-03-19 09:30:00|EST|rx", None, "2024-03-19 14:30:00"),
+        ("2024-03-19 09:30:00 pkt from x", None, "2024-03-19 09:30:00"),
         ("19 March 2024, 9:30:00 p.m.", None, "2024-03-19 21:30:00"),
         ("2024-03-19 23:00:00+01:00 note\nrecv at 23:30:00", None, "2024-03-19 22:30:00"),
     ],
@@ -342,6 +355,8 @@ def test_linked_legs_are_one_call_and_others_are_a_question(source, answer, job)
         ("\nUDP message received [1] bytes :\n", "\nUDP message sent (1 bytes):\n"),
         ("core.c .RX 1 bytes", "core.c ...TX 1 bytes"),
         ("IN", "OUT"),
+        ("Inbound", "Outbound"),
+        ("\x1b[36mrecv 9 bytes", "\x1b[36msend 9 bytes"),
         ("<<<", ">>>"),
         (">>> received", "<<< sent"),
     ],
@@ -356,6 +371,7 @@ def test_direction(source, prefix, ways):
     ("phone", "server", "callee", "address"),
     [
         ("192.0.2.1:5060", "192.0.2.2:5060", "192.0.2.3:5060", "192.0.2.2"),
+        ("phone.lan.sip", "10.0.0.1.sip", "trunk.lan.sip", "10.0.0.1"),
         ("127.0.0.1.5061", "127.0.0.1.5060", "127.0.0.1.5062", "127.0.0.1:5060"),
     ],
 )
