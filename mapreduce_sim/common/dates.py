@@ -47,7 +47,7 @@ _OTHER_HALF = re.compile(rf"({'|'.join(HALVES)}) ?([\d:]*)")
 _PACKED = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[Tt _]?(\d\d)(\d\d)(\d\d)?)?(?=[ Zz+-]|$)")
 _FILLER = re.compile(
     r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
-    r"|\b(?:at|of)\b|(?<=\d)(?:st|nd|rd|th|t)\b|,"
+    r"|\b(?:at|of|uhr)\b|(?<=\d)(?:st|nd|rd|th|t)\b|,"
 )
 _DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})([-/. ]) *(\d\d?|[a-z]{3,9})[-/. ] *(\d{4}|\d\d?)\.?")
 _NO_YEAR = re.compile(r"([a-z]{3,9})[-/. ] *\d\d?|\d\d?[-/. ] *([a-z]{3,9})")
@@ -210,6 +210,7 @@ def _split(text: str) -> TimeParts:
     text = " ".join(text.replace("\N{MINUS SIGN}", "-").split())
     if not text.isascii():
         text = _OTHER_HALF.sub(lambda found: f"{found[2]} {HALVES[found[1]]}", text)
+        text = re.sub("[年月]", "-", text).replace("日", " ")
     if packed := _PACKED.match(text):
         clock = f" {packed[4]}:{packed[5]}:{packed[6] or '00'}" if packed[4] else ""
         text = "-".join(packed.group(1, 2, 3)) + clock + text[packed.end() :]

@@ -29,7 +29,7 @@ _OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d)(?::?\d\d)?(?![\d/.:-])"
 # For re.IGNORECASE. A name after an offset, as in `GMT+0100 (Central European Time)`, adds nothing.
 ZONE = rf"{_OFFSET}(?: ?(?:\([a-z ]+\)|\[{_NAME}\]|{_NAME}))?|\({_NAME}\)|{_NAME}"
 # What a column of zones is called, in lower case with a space between words.
-ZONE_COLUMN = r"time ?zone|tz|(utc|gmt|tz) ?offset"
+ZONE_COLUMN = r"(time ?zone|tz)( name| id| offset)?|(utc|gmt|tz) ?offset( minutes| hours)?"
 
 
 class ZoneError(ValueError):
@@ -65,9 +65,17 @@ def read_zone(text: str, time_zone: str | None = None) -> tzinfo:
     )
 
 
+def is_clearly_zone(cell: str) -> bool:
+    """`EST`, `+01:00` or `Europe/Paris`, and not `West` or `+44`, which are more often places."""
+    is_place = (cell.istitle() and "/" not in cell) or re.fullmatch(r"(?i)west|\+\d\d", cell)
+    return bool(re.fullmatch(ZONE, cell, re.IGNORECASE)) and not is_place
+
+
 def zone_in(heading: str) -> str:
     """The zone that a heading such as `Start (UTC)` names, or ""."""
-    found = re.search(rf"(?<!\w)(?:{ZONE})", heading.replace("_", " "), re.IGNORECASE)
+    spaced = re.sub(r"_|(?<=[a-z])(?=U[Tt][Cc])", " ", heading)
+    unknown = r"\(([ECMP]T|Eastern|Central|Mountain|Pacific)\)"
+    found = re.search(rf"(?<!\w)(?:{ZONE})|{unknown}", spaced, re.IGNORECASE)
     return found[0].strip("()") if found else ""
 
 

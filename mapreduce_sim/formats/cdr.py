@@ -15,7 +15,14 @@ from mapreduce_sim.common.display import show
 from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE, ZoneError, on_one_clock, read_zone
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.formats.batches import Doubt, converted
-from mapreduce_sim.formats.cdr_columns import HALF_DAY, MIDNIGHT, REFUND, CdrColumns, is_currency
+from mapreduce_sim.formats.cdr_columns import (
+    DAY_ZERO,
+    HALF_DAY,
+    MIDNIGHT,
+    REFUND,
+    CdrColumns,
+    is_currency,
+)
 from mapreduce_sim.formats.cell_kinds import Cells, extent
 from mapreduce_sim.formats.date_order import Settled, order_problem
 from mapreduce_sim.formats.money import Unit, distinct_currencies, in_cents, read_amount, unit_in
@@ -116,8 +123,10 @@ class CdrTable:
 
     def written_time(self, text: str) -> tuple[datetime, str]:
         """The time with any zone that it has, and the clock that it is on."""
-        if len(self.columns.time) > 1 and len(re.findall(r"[ T]\d\d?:", text)) > 1:
-            text = MIDNIGHT.sub("", text, count=1)
+        if len(self.columns.time) > 1:
+            text = DAY_ZERO.sub("", text)
+            if len(re.findall(r"[ T]\d\d?:", text)) > 1:
+                text = MIDNIGHT.sub("", text, count=1)
         time = number_time(text) if self.columns.time_is_number else None
         if time is None:
             zone = self.options.time_zone
@@ -155,15 +164,11 @@ class CdrTable:
             problem = f"{show(text, 60)} is not a sum of money" if text else "is empty"
             raise ValueError(f"the amount {problem}. I will not count it as 0.")
         if others := self.currencies(text, unit) - {self.currency.choice}:
-            first, other = self.currency, min(others)
-            raise Doubt(
-                f"{show(f'{text} {unit}'.strip())} is in {other}, so the input has two currencies."
-                f"\n\n  {first.place}: {show(first.text)} is in {first.choice}\n\n"
-                "Adding them would mean nothing. "
-                f"Choose one with --currency {first.choice} or --currency {other}."
-            )
+            raise Doubt(self._two_currencies(f"{text} {unit}".strip(), min(others)))
         if mark.choice and mark.choice not in amount.values:
             proof = f"{show(mark.text)} ({mark.place})" if mark.place else "--decimal-mark"
+            if self.file.sheet and not self.options.decimal_mark:
+                proof = "a number in a workbook"
             raise ValueError(
                 f"the amount {show(text)} does not have {mark.choice!r} as its decimal mark, "
                 f"as {proof} does."
@@ -178,6 +183,17 @@ class CdrTable:
             value = self._refund(value, self.columns.amount, text)
         hundredths = _cell_unit(unit).hundredths or self.columns.unit.hundredths
         return in_cents(value / 100) if hundredths and not amount.currency else value
+
+    def _two_currencies(self, text: str, other: str) -> str:
+        first, column = self.currency, self.columns.currency
+        said = f"{show(text)} is in {other}, so the input has two currencies.\n\n"
+        if first.place:
+            said += f"  {first.place}: {show(first.text)} is in {first.choice}\n\n"
+        said += "Adding them would mean nothing. "
+        said += f"Choose one with --currency {first.choice} or --currency {other}."
+        if column is not None:
+            said += f"\nIf column {column + 1} is not a currency, add --ignore-columns {column + 1}"
+        return said
 
     def currencies(self, text: str, unit: str) -> set[str]:
         """Every currency that a row names: in its amount, its currency cell or the heading."""

@@ -9,10 +9,10 @@ from mapreduce_sim.common.dates import HALVES, number_time, time_kind
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed
-from mapreduce_sim.common.time_zones import ZONE, ZONE_COLUMN, zone_in
-from mapreduce_sim.formats.cell_kinds import BLANK, Cells, is_value, kind
+from mapreduce_sim.common.time_zones import ZONE, ZONE_COLUMN, is_clearly_zone, zone_in
+from mapreduce_sim.formats.cell_kinds import BLANK, NUMBER, Cells, is_value, kind
 from mapreduce_sim.formats.layout import question
-from mapreduce_sim.formats.money import Unit, is_unit, read_amount, unit_in
+from mapreduce_sim.formats.money import Unit, is_money, is_unit, unit_in
 from mapreduce_sim.formats.row import plain_name
 from mapreduce_sim.formats.table import Table
 
@@ -33,7 +33,7 @@ _AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used))*"
 _BESIDE_AMOUNT = r"in|out|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
 _NOT_AMOUNT = (
     r"\b(per|rate|tariff|units?|id|type|code|cent(re|er)|card|balance|left|remaining|limit|before"
-    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party)\b"
+    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party|number)\b"
 )
 _CURRENCY_NAME = r".*currency( (iso )?code| id| name)?|curr?|ccy|währung|devise|moneda|valuta"
 _PHONE_NUMBER = re.compile(r"[+0]\d{3,}|\d{7,}|\d\.\d+E\+(09|1\d)")
@@ -42,19 +42,22 @@ HALF_DAY = re.compile("|".join([r"[ap]\.?m\.?", *HALVES]), re.IGNORECASE)
 HALF_DAY_COLUMN = r"am? ?(or )?pm?|meridiem"
 # How programs write a date that has no time of day.
 MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?Z?|12:00(:00)? ?AM)(?! ?[AaPp][Mm])(?= |$)")
+# How they write a time of day that has no date.
+DAY_ZERO = re.compile(r"(1899-12-3[01]|1900-01-01|30/12/1899|12/30/1899)[ T]")
 # What marks a refund, in a cell in lower case.
 REFUND = (
-    r"(?<!no )(?<!not )\b(refund(s|ed)?|reversal|reversed|chargeback|rebate|credit note|gutschrift"
-    r"|(rück)?erstattung|storno|remboursement|reembolso|devoluci[oó]n|rimborso|terugbetaling)\b"
+    r"(?<!no )(?<!not )(?<![a-z])(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|credited"
+    r"|credit (note|memo|adjust)|gutschrift|(rück)?erstattung|storno|remboursement|reembolso"
+    r"|devoluci[oó]n|rimborso|terugbetaling)"
 )
 # What else marks one, by the column's name. The first name that fits is used.
 _REFUND_MARKS = {
-    r"(is )?(refund(ed)?|reversal|reversed)( flag)?": rf"^(y|yes|t|true|x|1)$|{REFUND}",
+    r"(is )?(refund(ed)?|revers(al|ed))( flag)?|is credit": rf"^(y|yes|ja|true|[tx1])$|{REFUND}",
     r"sign": r"^-$",
     r".*(card|method|pay|paid|tender|fund|country).*": REFUND,  # a Credit card, or Costa Rica
     r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
     r"|s h)\b.*": rf"^(c|cr\.?|crdt|credit|bij|h|haben)$|{REFUND}",
-    r".*": rf"^(cr\.?|credit)$|{REFUND}",
+    r".*": rf"^(cr\.?|crdt|credit( for .*)?)$|{REFUND}",
 }
 
 
@@ -115,6 +118,10 @@ class ColumnFinder:
         skipped = {self._chosen(name, "--ignore-columns") for name in ignored}
         self.free = [i for i in range(len(cells)) if i not in skipped]  # those with no role yet
         self.times = list(map(_time_kind, cells))
+        if self.times.count("moment") + self.times.count("clock") > 1:
+            for i, each in enumerate(cells):
+                if self.times[i] == "moment" and all(map(MIDNIGHT.search, each)):
+                    self.times[i] = "date"
 
     def find(self, time: str | int | None, amount: str | int | None) -> CdrColumns:
         """`time` and `amount` are the user's choices, if any."""
@@ -130,13 +137,12 @@ class ColumnFinder:
         if cost in when:
             self._ask("The time and the amount cannot be in one column", "--amount-column")
         self.free = [i for i in self.free if i != cost]
-        self._check_titles(cost)
         return CdrColumns(
             tuple(when),
             time_is_number=self.times[when[0]] in ("number", "day number"),
             zone=zone_in(" ".join(map(self.table.heading, when))),
             amount=cost,
-            unit=unit_in(self.table.heading(cost)),
+            unit=self._unit(cost),
             currency=self._currency(),
             refund_marks=self._refund_marks(),
         )
@@ -172,13 +178,14 @@ class ColumnFinder:
         """A column of dates needs one of times to go with it, and the other way round."""
         ours = self.times[column]
         others = [i for i in self.free if self.times[i] == ("date" if ours == "clock" else "clock")]
+        if ours not in ("date", "clock", "day number"):
+            return [column]
         if self.named:  # a duration such as 0:15:34 looks like a time of day, so the name counts
-            others = self._called(_START_NAME, others) or self._called(_TIME_NAME, others)
+            named = self._called(_START_NAME, others) or self._called(_TIME_NAME, others)
+            is_short = all(re.match("0?0:", cell) for i in named for cell in self.cells[i])
+            others = others if is_short and named and others[1:] else named
         else:
             others = [i for i in others if abs(i - column) == 1]
-        only_dates = ours == "moment" and others and all(map(MIDNIGHT.search, self.cells[column]))
-        if ours not in ("date", "clock", "day number") and not only_dates:
-            return [column]
         if len(others) != 1:
             lacks = "date" if ours == "clock" else "time of day"
             problem = f"Column {column + 1} has no {lacks}, and I cannot tell which column has"
@@ -199,7 +206,7 @@ class ColumnFinder:
         if not found:
             self._refuse_parts_of_day()
             return []
-        if sure := named or [i for i in found if i == when[-1] + 1]:
+        if sure := named or [i for i in found if i == when[-1] + 1 and self.names[i] != "shift"]:
             return sure[:1]
         numbers = ",".join(str(i + 1) for i in [*when, found[0]])
         raise InputError(
@@ -212,16 +219,12 @@ class ColumnFinder:
         """Beside 7:30, `evening` may mean 19:30, or be the name of a tariff."""
         for i in self.free:
             words = set(map(str.lower, self.cells[i])) - {"morning"}
-            if words and words <= {"afternoon", "evening", "night"}:
+            if words == {"a", "p"} or (words and words <= {"afternoon", "evening", "night"}):
                 problem = f"Column {i + 1} may say that a time is after noon"
                 self._ask(problem, "--ignore-columns", "its number, or else change it to AM or PM")
 
     def _zone_column(self, when: list[int]) -> list[int]:
-        zones = [
-            i
-            for i in self.free
-            if self.cells[i] and all(re.fullmatch(ZONE, cell, re.I) for cell in self.cells[i])
-        ]
+        zones = [i for i in self.free if self.cells[i] and all(map(is_clearly_zone, self.cells[i]))]
         found = (
             self._called(f"{ZONE_COLUMN}|offset", [i for i in self.free if self.cells[i]])
             or self._called("zone", zones)
@@ -232,10 +235,7 @@ class ColumnFinder:
         )
         if has_own or not found:
             return []
-        if (
-            all(re.fullmatch(r"[-+]?[\d.]+", cell) for cell in self.cells[found[0]])
-            and found[0] not in zones
-        ):
+        if any(re.fullmatch(r"(?![-+]\d\d(\d\d)?$)[-+]?[\d.]+", c) for c in self.cells[found[0]]):
             problem = (
                 f"Column {found[0] + 1} may hold time zones, but they are not written like +01:00"
             )
@@ -247,46 +247,47 @@ class ColumnFinder:
         beside `Total`, even `Fee` or `Price` may be only a part."""
         headings = {i: self.table.heading(i) for i in self.free}
         possible = [i for i in self.free if not re.search(_NOT_AMOUNT, words_in(headings[i], True))]
-        numbers = [i for i in possible if any(map(is_value, self.cells[i]))]
+        numbers = [i for i in possible if NUMBER in map(kind, self.cells[i])]
+        flags = self._called("paid|billed|charged|refund(ed)?", numbers)
+        sums = [i for i in numbers if not (i in flags and set(self.cells[i]) <= {"0", "1"})]
         named = [i for i in possible if _is_amount_name(headings[i])]
-        signed = [
-            i for i in numbers if any(a and a.currency for a in map(read_amount, self.cells[i]))
-        ]
-        found = sorted({*signed, *(i for i in named if i in numbers)}) or named
+        signed = [i for i in numbers if any(map(is_money, self.cells[i]))]
+        found = sorted({*signed, *(i for i in named if i in sums)}) or named
         if not found and not self.named:  # the only number that is not a phone's, if it has cents
             found = [i for i in numbers if not any(map(_PHONE_NUMBER.fullmatch, self.cells[i]))]
             if found[1:] and found[0] == 0 and all(map(str.isdigit, self.cells[0])):
                 del found[0]  # the caller comes first, and may be a short extension
             if not any(re.search(r"[.,]\d\d$", cell) for i in found for cell in self.cells[i]):
                 found = []
-        sums = [i for i in numbers if not set(self.cells[i]) <= {"0", "1"}]  # and not flags
-        parts = [i for i in numbers if re.search(rf"\b({_MONEY})\b", self.names[i])]
-        parts += self._called("refund(s|ed)?", sums)
+        rival = rf"\b({_MONEY})\b|^(refund(s|ed)?|subtotal|sum|value|bill)$"
+        parts = [i for i in sums if re.search(rival, self.names[i])]
         if found and len(rivals := sorted({*found, *parts})) > 1:
             self._ask(f"The amount could be {self._either(rivals)}", "--amount-column")
         if not found:
             self._ask("I cannot tell which column holds the amount", "--amount-column")
         return found[0]
 
-    def _check_titles(self, cost: int) -> None:
-        """A title such as `All charges in pence` may give the amounts' unit."""
-        if unit_in(self.table.heading(cost)) != Unit() or self._currency() is not None:
-            return
-        if any(amount and amount.currency for amount in map(read_amount, self.cells[cost])):
-            return
+    def _unit(self, cost: int) -> Unit:
+        """From the heading, or a title such as `Currency: EUR`. `All in pence` is less certain."""
+        unit = unit_in(self.table.heading(cost))
+        if unit != Unit() or self._currency() is not None or any(map(is_money, self.cells[cost])):
+            return unit
         for row in self.table.above:
-            if re.search(r"\b(pence|cents)\b", " ".join(row.text).lower()):
+            if (title := " ".join(row.text)).lower().startswith("currency"):
+                return unit_in(title)
+            if re.search(r"\b(pence|cents|in p)\b", title.lower()):
                 names = [*self.table.columns[:cost], "cost_cents", *self.table.columns[cost + 1 :]]
                 readings = {
                     "the amounts' unit": f'--columns "{",".join(names)}"',
                     "not": f"--skip-lines {row.place.number}",
                 }
                 raise question(row.place, row.text, readings)
+        return unit
 
     def _currency(self) -> int | None:
         """The one column that is named as the currency, or that mostly holds currencies."""
         found = self._called(_CURRENCY_NAME, self.free)
-        found += [i for i in self._called("units?", self.free) if "p" in self.cells[i]]
+        found += [i for i in self._called("units?|uom", self.free) if "p" in self.cells[i]]
         found += [
             i
             for i in self.free
@@ -324,7 +325,7 @@ class ColumnFinder:
 
 
 def _time_kind(cells: Cells) -> str | None:
-    kinds = Counter(filter(None, map(time_kind, cells)))
+    kinds = Counter(filter(None, (time_kind(DAY_ZERO.sub("", cell)) for cell in cells)))
     if 2 * kinds.total() >= max(1, len(cells)):
         return "moment" if kinds["moment"] else kinds.most_common(1)[0][0]
     if 2 * sum(number_time(cell) is not None for cell in cells) > len(cells):

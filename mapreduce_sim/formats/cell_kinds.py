@@ -17,9 +17,9 @@ _DIGIT = re.compile(r"\d")
 _LIKE_NUMBER = re.compile(rf"\+?[\d., ]*\d|{SUM_FORMULA.pattern}", re.IGNORECASE)
 # What programs and people write where there is no value.
 _NO_VALUE = re.compile(
-    r"[-\u2013?xu]?|\.+|nan?|n/a|null|\\n|-?inf|#[a-z/0]+[!?]?|abs|absent( .*)?|away|ill|sick"
-    r"|late|withdrawn|excused|exempt|none|nil|never|unknown|missing|pending"
-    r"|tb[acd]|dn[fs]|not? [a-z]+",
+    r"[-\u2013\u2014?*:xu]?|\.+|\[[a-z]\]|nan?|n[/.]a\.?|null|\\n|-?inf|#[a-z/0]+[!?]?|abs"
+    r"|absent( .*)?|away|ill|sick|late|withdrawn|excused|exempt|none|nil|never|unknown|missing"
+    r"|pending|tb[acd]|dn[fs]|not? [a-z]+",
     re.IGNORECASE,
 )
 

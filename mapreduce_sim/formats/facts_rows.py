@@ -10,7 +10,7 @@ from mapreduce_sim.common.dates import day_order, number_time, parse_time, split
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed
-from mapreduce_sim.common.time_zones import AS_WRITTEN, ZONE, ZONE_COLUMN, read_zone
+from mapreduce_sim.common.time_zones import AS_WRITTEN, ZONE_COLUMN, is_clearly_zone, read_zone
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.facts.errors import FactError
 from mapreduce_sim.facts.times import TimeLike
@@ -161,7 +161,7 @@ def _whole_time(time: Any, others: dict[str, Any]) -> Any:
             day = MIDNIGHT.sub("", text) if kind == "clock" else ""
         elif re.fullmatch(HALF_DAY_COLUMN, name):
             half = "" if time[-1] in "Mm" else text
-        elif name != "zone" or re.fullmatch(ZONE, text, re.IGNORECASE):  # it may be a place
+        elif name != "zone" or is_clearly_zone(text):
             zone = zone or text
     return " ".join(filter(None, [day, time, half, zone if day or kind == "moment" else ""]))
 

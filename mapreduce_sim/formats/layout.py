@@ -23,7 +23,7 @@ from mapreduce_sim.formats.cell_kinds import (
     is_value,
     kind,
 )
-from mapreduce_sim.formats.money import is_unit, read_amount
+from mapreduce_sim.formats.money import is_money, is_unit, read_amount
 from mapreduce_sim.formats.row import plain_name
 from mapreduce_sim.formats.shape import USUAL_NAME, Shape, name_set
 
@@ -128,13 +128,12 @@ class _Sample:
         first, *_ = plain = [i for i in rows if not _is_remark(self.cells[i])] or rows
         if header is False or not self.judge(full := self.first_full(plain)).is_header:
             return rows[0]
-        if extent(self.cells[first]) < extent(self.cells[full]):
-            return full
-        # It may be a header that lacks a name.
-        is_sure = self.judge(full) == HEADER and not self.shape.has_word_for_value(
-            self.cells[first]
-        )
-        return full if is_sure else first
+        above, cells = self.cells[first], self.cells[full]
+        if extent(above) < extent(cells):  # a title, unless it is a header that lacks its last name
+            is_apart = len(above) < len(cells) or self.rows[full].after_gap or self.values(first)
+            return full if is_apart or self.shape.has_word_for_value(cells) else first
+        is_title = self.judge(full) == HEADER and not self.shape.has_word_for_value(above)
+        return full if is_title else first
 
     def first_full(self, rows: list[int]) -> int:
         return next((i for i in rows if self.shape.is_full(self.cells[i])), rows[0])
@@ -145,7 +144,7 @@ class _Sample:
         is_short = len(filled(cells)) == 1 or _is_remark(cells)
         if is_short and not (self.shape.is_full(cells) or self.shape.repeats(cells)):
             return True
-        is_wider = extent(cells) > max(map(extent, self.cells[row + 1 :]))
+        is_wider = extent(cells) > max(map(len, self.cells[row + 1 :]))
         return is_wider and (self.rows[row + 1].after_gap or _is_remark(cells))
 
     def judge(self, row: int) -> _Verdict:
@@ -153,6 +152,8 @@ class _Sample:
         cells, values, shape = self.cells[row], self.values(row), self.shape
         has_names = shape.has_word_for_value(cells) or USUAL_NAME.fullmatch(cells[0])
         if not values:
+            if extent(cells) <= max(shape.usual, default=0) and not shape.values:
+                return LIKELY_HEADER  # or a title
             if has_names:
                 return HEADER
             if shape.repeats(cells) or not _NEVER_NAMES.isdisjoint(map(str.lower, cells)):
@@ -164,7 +165,7 @@ class _Sample:
         if is_detail or self.is_dated_header(row):
             return LIKELY_HEADER
         numbers = [cells[i] for i in values]
-        if TIME in values.values() or any(map(_is_money, numbers)):
+        if TIME in values.values() or any(map(is_money, numbers)):
             return DATA
         has_word = WORD in map(kind, cells)
         is_from_pandas = len(cells) > 2 and cells == list(map(str, range(len(cells))))
@@ -280,10 +281,6 @@ def _is_remark(cells: Cells) -> bool:
 
 def _is_unit(cell: str) -> bool:
     return bool(_UNIT.fullmatch(cell)) or is_unit(cell)
-
-
-def _is_money(cell: str) -> bool:
-    return bool((amount := read_amount(cell)) and amount.currency)
 
 
 def _calendar_kind(cell: str) -> str | None:

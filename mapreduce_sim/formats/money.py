@@ -24,8 +24,17 @@ CURRENCIES = {code: code for code in _CODES.split()} | {
 }
 
 # Hundredths, and the currency that each implies.
-HUNDREDTHS = {"P": "GBP", "PENCE": "GBP", "GBX": "GBP", "CENTS": "", "CENT": "", "CT": "", "¢": ""}
-_SYMBOLS = CURRENCIES | {"P": "GBP", "¢": "$"}  # that may stand beside an amount
+HUNDREDTHS = {
+    "P": "GBP",
+    "PENCE": "GBP",
+    "GBX": "GBP",
+    "CENTS": "",
+    "CENT": "",
+    "CT": "",
+    "CTS": "",
+    "¢": "",
+}
+_SYMBOLS = CURRENCIES | {"P": "GBP", "¢": "$"}  # that may follow an amount
 # Signs that several currencies share. Beside one of their codes, such a sign adds nothing.
 _SHARED_SIGNS = {
     "$": {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "TWD", "MXN", "ARS", "CLP", "COP"},
@@ -53,8 +62,8 @@ _PLAIN = {
     )
     for mark in ".,"
 }
-# Outside a column of money, these are not amounts: R2, 12E4, 12 p, +44 123 456, an IP address.
-_CODE = re.compile(r"[A-Za-z]+\d+|\d+(?!p$)[A-Za-z]+\d*|.*\d [pP]|\+\d+ .*|\d+(?:\.\d+){3}")
+# Outside a column of money, these are not amounts: R2, R-101, 18+, 12E4, 12 p, +44 123 456.
+_CODE = re.compile(r"[A-Za-z]+-?\d+|.*\+|\d+(?!p$)[A-Za-z]+\d*|.*\d [pP]|\+\d+ .*|\d+(?:\.\d+){3}")
 _SIDE = re.compile(r" ?(?<![A-Z])([CD])R\.?$")  # credit or debit, on a statement
 _NO_CENTS = re.compile(r"(?<=\d[.,])--?(?!\d)")  # as in 12,- or Fr. 12.--
 _ACCOUNTING_ZERO = re.compile(r"[$£€] *-|- *€")  # as Excel's Accounting format shows it
@@ -87,6 +96,7 @@ class Unit(NamedTuple):
 def unit_in(heading: str) -> Unit:
     """The unit that is named in text such as `Cost (EUR)`, `cost_pence` or `£`."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading.replace("GBp", "GBX"))
+    spaced = re.sub(r"(?i)\bp[./]\w+", "", spaced)  # per annum, or per hour
     words = re.findall(r"[A-Z]{1,2}\$|[^\W\d_]+|[^\w\s]", spaced.upper())
     named = [CURRENCIES[word] for word in words if word in CURRENCIES and word != "R"]
     small = [HUNDREDTHS[word] for word in words if word in HUNDREDTHS]
@@ -118,7 +128,8 @@ def read_amount(text: str) -> Amount | None:
     around = (found["before"] + found["after"]).replace(" ", "")
     sign = _SIGNS.get(re.sub(r"[^-+()]", "", around))
     unit = re.sub(r"[-+()]", "", around).removesuffix(".")
-    if sign is None or (unit and unit not in _SYMBOLS):
+    unit = unit[1:] if unit[1:] in _SHARED_SIGNS.get(unit[:1], ()) else unit  # as in $1.50 USD
+    if sign is None or (unit and unit not in (_SYMBOLS if found["after"] else CURRENCIES)):
         return None
     values = {}
     for mark, pattern in _NUMBERS.items():
@@ -146,6 +157,12 @@ def find_number(text: str, mark: str = ".") -> int | Decimal | None:
     value, places = amount.values[mark], re.search(rf"[{mark}](\d{{1,10}})", text)
     shorter = round(value, len(places[1])) if places else int(value)
     return shorter if shorter == value else value
+
+
+def is_money(cell: str) -> bool:
+    """Whether the cell shows by itself that it is money. `Rm 101` may be a room."""
+    amount = None if re.fullmatch(r"[A-Za-z]+-\d+|[A-Za-z]{1,2}\W*\d+", cell) else read_amount(cell)
+    return bool(amount and amount.currency)
 
 
 def in_cents(value: Decimal) -> Decimal:

@@ -27,7 +27,8 @@ USUAL_NAME = re.compile(
 )
 
 _SENTENCE = re.compile(
-    r"[#*(©].*|.*:( .*)?|\S+ ([a-z]+|OF|On|By|\d+ of) .+|(?i:totals?)", re.DOTALL
+    r"[#*(©].*|.*:( .*)?|\S+ (?!d[aeiu] |v[ao]n |bin |al )([a-z]+|OF|On|By|\d+ of) .+|(?i:totals?)",
+    re.DOTALL,
 )
 _STARTS_AS_NUMBER = re.compile(r"\W*\d")
 # These search a whole column, with a cell on each line, for the cells that may not be values.
@@ -44,6 +45,7 @@ class Shape(NamedTuple):
     times: frozenset[int]  # the columns with no more numbers than dates or times
     repeated: frozenset[tuple[int, str]]  # each word that comes twice in one column
     is_numbered: bool  # the first column counts the rows
+    header: tuple[str, ...]
 
     @classmethod
     def of(cls, sample: Sequence[Cells], header: Sequence[str] = ()) -> "Shape":
@@ -70,6 +72,7 @@ class Shape(NamedTuple):
             frozenset(i for i, each in enumerate(kinds) if each.count(TIME) >= each.count(NUMBER)),
             frozenset(pair for pair, count in words.items() if count > 1),
             {b - a for a, b in pairwise(ids)} == {1},
+            tuple(header),
         )
 
     def is_full(self, cells: Cells) -> bool:
@@ -96,8 +99,17 @@ class Shape(NamedTuple):
                 return False
         first, *rest = filter(None, cells)
         is_sentence = not rest and len(self.usual) > 1 and _SENTENCE.fullmatch(first)
-        is_misplaced = self.has_word_for_value(cells) or TIME in map(kind, cells)
-        return bool(is_sentence or is_misplaced) and not self.repeats(cells)
+        is_heading = self.has_word_for_value(cells) and self._is_like_header(cells)
+        return bool(is_sentence or is_heading or TIME in map(kind, cells)) and not self.repeats(
+            cells
+        )
+
+    def _is_like_header(self, cells: Cells) -> bool:
+        """Under `name,mark`, `pupil,score` is, and `Ada,retired` is not."""
+        pairs = zip(cells, self.header, strict=False)
+        is_spelt_alike = all(_letter_case(ours) == _letter_case(name) for ours, name in pairs)
+        has_name = USUAL_NAME.fullmatch(cells[0]) or name_set(cells) & name_set(self.header)
+        return bool(is_spelt_alike or has_name) or not self.is_full(cells) or not cells[0]
 
     def odd_rows(self, rows: list[Cells], text: str, has_sign: Callable[[str], bool]) -> set[int]:
         """The positions of the rows with a word for a value, or a sign in their text.
@@ -133,6 +145,10 @@ class Shape(NamedTuple):
 
 def name_set(cells: Sequence[str]) -> frozenset[str]:
     return frozenset(cell.lower() for cell in cells if cell)
+
+
+def _letter_case(cell: str) -> tuple[bool, bool]:
+    return cell[:1].isupper(), cell.isupper()
 
 
 def _column(rows: list[Cells], column: int) -> Cells:

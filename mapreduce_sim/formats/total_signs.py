@@ -72,6 +72,9 @@ class Signs:
         words = [(i, cell) for i, cell in enumerate(cells) if kind(cell) == WORD]
         gaps = shape.usual - {i for i, cell in enumerate(cells) if cell not in EMPTY}
         gaps |= shape.values & {i for i, _ in words if i < last}  # as in `Total` under dates
+        has_date = any(kind(cell) == TIME and duration_seconds(cell) is None for cell in cells)
+        if has_date:  # an entry with a cell missing is far more likely than a dated total
+            gaps = frozenset()
         for column, cell in words[:1] + [word for word in words[1:] if word[0] < last]:
             if _is_label(name := cell.lower()) or (gaps and name in _ALSO_NAMES):
                 zeros = {i: 0.0 for i, each in enumerate(cells) if number(each, mark) == 0}
@@ -79,9 +82,8 @@ class Signs:
                     cells, numbers or zeros, name, bool(gaps), (column, cell) in shape.repeated
                 )
         # With no label, a gap counts only in place of what would say whose numbers these are.
-        has_date = any(kind(cell) == TIME and duration_seconds(cell) is None for cell in cells)
         has_id = shape.is_numbered and "".join(cells[:1]).isdecimal()
-        is_described = has_date or has_id or len(words) > 1
+        is_described = has_id or len(words) > 1
         lacks_name = any(i < last or not (words or has_id) for i in gaps)
         is_known = has_id or (bool(words) and shape.repeated.issuperset(words))
         is_familiar = has_date or (is_known and not lacks_name)
@@ -109,11 +111,11 @@ class Signs:
 
     @property
     def count(self) -> int:
-        """`Grand total` counts twice. `Population, total` in row after row does not count."""
+        """`Grand total` counts twice. Unless it adds up, `All Saints` does not count at all."""
         if _NEVER_A_NAME.fullmatch(self.label):
             return 2
-        is_name = self.is_familiar and not (self.has_bare_label or self.terms)
-        return (bool(self.label) and not is_name) + self.has_gap + (self.terms > 0)
+        is_total = TOTAL in self.meanings and (self.has_bare_label or not self.is_familiar)
+        return (is_total or bool(self.label and self.terms)) + self.has_gap + (self.terms > 0)
 
     @property
     def is_certain(self) -> bool:

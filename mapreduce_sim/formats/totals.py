@@ -7,7 +7,7 @@ With all three it is left out. With two it is a question. At a table's ends, les
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from mapreduce_sim.formats.cell_kinds import Cells
@@ -133,7 +133,8 @@ def find_totals(
         # Unless the table also begins or ends with a total, a row may add up by chance.
         has_signs = signs.count > 1 and (is_closed or signs.label or signs.terms >= FEWEST_TERMS)
         is_under_total = above in found and (signs.is_suspect or signs.has_weak_label)
-        if has_signs or is_under_total or (ending and signs.label.endswith(ending)):
+        label = f" {signs.label}" if signs.has_gap else signs.label
+        if has_signs or is_under_total or (ending and signs.label and label.endswith(ending)):
             found[line] = signs.is_certain and is_closed
     return found
 
@@ -194,8 +195,14 @@ def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
             terms = data.terms_of(signs.numbers, _Sums(signs.numbers, Counter(list(signs.numbers))))
             signs.terms = terms if terms >= (2 if signs.is_suspect else FEWEST_TERMS) else 0
         is_labelled = signs.has_bare_label and not (is_word_count or signs.is_familiar)
-        if signs.terms or signs.count > 1 or is_labelled:
+        if signs.terms or signs.count > 1 or is_labelled or (signs.label and signs.has_gap):
             yield line
+    for row, above in pairwise(reversed(rows)):  # such as `Highest,,38` over `Lowest,,30`
+        if row.above != above.line or not all(
+            r.signs.label and r.signs.has_gap for r in (row, above)
+        ):
+            break
+        yield above.line
     # A row with no name is a summary only at the very end.
     yield from (
         row.line for row in rows[-FOOT:] if row.is_near and (row.signs.label or row is last)

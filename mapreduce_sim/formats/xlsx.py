@@ -86,8 +86,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[Cells]:
                 if formula and cell.value is None and cell.data_type == "n":
                     cells[i] = str(getattr(formula, "text", formula))
         for column, last in merged.get(number, []):
-            # A number is not repeated, as it would then be added up more than once.
-            if column < len(row) and row[column].data_type != "n":
+            # A number would be added up more than once, unless it is a first column of labels.
+            if any(cell.data_type != "n" for cell in row[column : max(2, column + 1)]):
                 spread[column] = last, cells[column]
         for column, (last, text) in spread.items():
             if number <= last and any(cells):
@@ -106,10 +106,11 @@ def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
             areas.update(re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', tail + block))
             tail = block[-50:]
     bounds: list[Any] = [range_boundaries(area.decode()) for area in areas]
-    headings = {top for left, top, right, _ in bounds if right > left}  # a header of two levels
+    wide = {top for left, top, right, _ in bounds if right > left}
+    headings = wide & {min((top for _, top, _, bottom in bounds if bottom > top), default=0)}
     merged: dict[int, list[tuple[int, int]]] = {}
     for left, top, _, bottom in bounds:
-        if top not in headings:
+        if top not in headings:  # a header of two levels
             merged.setdefault(top, []).append((left - 1, bottom))
     return merged
 
@@ -130,10 +131,9 @@ def _text(cell: Any) -> str:
         case datetime() if value.time() == time() and "h" not in cell.number_format.lower():
             return value.date().isoformat()
         case timedelta():
-            minutes, seconds = divmod(round(abs(value).total_seconds()), 60)
-            return (
-                f"{'-' if value.days < 0 else ''}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-            )
+            minutes, seconds = divmod(round(abs(value).total_seconds(), 3), 60)
+            clock = f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+            return ("-" if value.days < 0 else "") + clock.rstrip("0").rstrip(".")
     return str(value)
 
 
@@ -141,10 +141,11 @@ def _text(cell: Any) -> str:
 def _number_style(number_format: str) -> tuple[str, int, int, str]:
     """A format's currency, its fewest digits before and after the point, and any sign after it."""
     shown = re.sub(r"\[\$([^]-]*)[^]]*\]|\[[^]]*\]|[_*].", r"\1", number_format.partition(";")[0])
-    currency, hundredths = unit_in(shown)
-    zeros = re.search(r"(0+)(?:\.(0+))?", shown)
-    digits, places = map(len, zeros.groups("")) if zeros else (1, 0)
-    if hundredths:
-        return "", digits, places, "p" if currency == "GBP" else "¢"
+    code = re.sub(r'"[^"]*"|\\.', "", shown)  # without the text that is shown as it stands
+    whole, _, fraction = code.partition(".")
+    digits, places = max(1, whole.count("0")), len(fraction) - len(fraction.lstrip("0"))
+    if small := re.fullmatch(r'[#0,.]+["\\] ?([p¢])"?', shown):
+        return "", digits, places, small[1]
+    currency = unit_in(shown).currency
     sign = {"GBP": "£", "EUR": "€"}.get(currency, currency)
-    return f"{sign} " if sign.isalpha() else sign, digits, places, "%" if "%" in shown else ""
+    return f"{sign} " if sign.isalpha() else sign, digits, places, "%" if "%" in code else ""

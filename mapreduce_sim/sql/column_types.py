@@ -3,14 +3,22 @@
 A doubt refuses only a query that depends on it, so each is a message that is written on demand.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from mapreduce_sim.common.dates import ORDERS
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.text import listed
-from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE, read_zone, zone_in
+from mapreduce_sim.common.time_zones import (
+    AS_WRITTEN,
+    MIXED_CLOCKS_ADVICE,
+    ZONE_COLUMN,
+    read_zone,
+    zone_in,
+)
 from mapreduce_sim.engine.splits import Batch, Place
+from mapreduce_sim.formats.cdr_columns import HALF_DAY_COLUMN, words_in
 from mapreduce_sim.formats.date_order import Settled, order_decision, orders_for_files
 from mapreduce_sim.formats.money import Unit, distinct_currencies, unit_in
 from mapreduce_sim.sql.options import ByFile, QueryOptions
@@ -211,6 +219,12 @@ class TableColumn:
             except ValueError as error:
                 problem, _, advice = str(error).partition(".\n\n")
                 return self._doubt(f"This {problem}", [group], advice)
+        if plain and not zones and self.options.time_zone != AS_WRITTEN:
+            for other in self.table.columns:
+                if re.fullmatch(f"{ZONE_COLUMN}|{HALF_DAY_COLUMN}", words_in(other)):
+                    joined = f"CAST({self.name} || ' ' || {quoted(other)} AS TIMESTAMP)"
+                    advice = f"If it is, write {joined}.\nIf not, add --time-zone {AS_WRITTEN}"
+                    return self._doubt(f"{quoted(other)} may be part of this time", [plain], advice)
         if plain and zones and not self.options.time_zone:
             said = "Only some of its times have a time zone"
             return self._doubt(said, [plain, *zones.values()], MIXED_CLOCKS_ADVICE)

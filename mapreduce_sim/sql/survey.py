@@ -28,7 +28,10 @@ MAX_COLUMNS = 10_000
 EITHER = "either"
 POINTED = re.compile(r"[0-9]+\.([0-9]+)")
 
-_KEEPS_ITS_DIGITS = re.compile(r"[+(]?0[0-9].*|\+[0-9]{7,}|[0-9.]+p")  # 720p may not be pence
+# These can be added up, but may be codes: 007, +44, a grade of 2-, 720p, Rm 101, 612 345 678.
+_KEEPS_ITS_DIGITS = re.compile(
+    r"[+(]?0[0-9].*|\+[0-9]+|[0-9]+-|[0-9.]+p|[A-Za-z]+[ .].*|[0-9]+ [0-9A-Z ]+"
+)
 _DECIMAL = re.compile(r"-?[0-9]{1,100}\.(?:[0-9]{1,2}|[0-9]{4,100})")  # 1.234 may be thousands
 _SHORT_DURATION = re.compile(r"[0-9]{1,4}:[0-5][0-9]")
 # As likely to be a version or a sort code as a date: 1.2.10, 20-11-05, 2024.1.15.

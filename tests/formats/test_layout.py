@@ -87,6 +87,10 @@ def test_what_is_certainly_not_data_is_left_out_and_reported(source, placed, tex
         "name,grade\nAda,9\nBo,7\nCy,U\n",
         "word,n\naverage,4\ncat,1\nsum,9\n",
         "id,n,form,town\n7,2,B,Ely\n9,5,C,Rye\n4,3,,\n",
+        "Name,Mark,Comment\n\nAnn,5,\n\nBob,7,\n",
+        "name,mark\nAda,5\nBo,7\nCy,DQ\nDi,3\nEd,8\nFlo,Retired\n",
+        "name,form,mark\nAda,B,5\nAnna de Vries,,\nMax,,4\nDi,C,3\nEd,C,8\n",
+        "day,shop,n,kind\n2025-03-01,Shell,40,fuel\n2025-03-08,Total,31,\n2025-03-09,Aldi,9,food\n",
         "film,n\nUp,80\nJaws,90\nBig,70\nTotal Recall,60\n",
         "# of calls,Agent\n4,Ann\n9,Bob\n",
         "Name:,Mark\nAnn,5\nBob,7\n",
@@ -140,6 +144,8 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         (MARKS + "Total with tax,52.8\n", 6, {"--totals drop": 4}),
         (MARKS + "**Grand\xa0Total**,44\n", 6, {"--totals drop": 4}),
         (MARKS.lower() + "average,11\n", 6, {"--totals drop": 4}),
+        (DAYS + "Highest,,4\nLowest,,1\n", 5, {"--totals drop": 3}),
+        ("day,shop,n,note\n2025-03-01,BP,40,x\n2025-03-08,Total,40,\n", 3, {"--totals keep": 2}),
         (DAYS + "Closing balance,,1099\n", 5, {"--totals drop": 3}),
         ("name,form,lates\nAnn,a,0\nBob,b,0\nTotal,,0\n", 4, {"--totals drop": 2}),
         ("m,n\nJan,10\nFeb,12\nQ1,22\nApr,9\nMay,8\nQ2,17\n", 4, {"--totals drop": 4}),
@@ -163,7 +169,7 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         ("Class,12B\nTeacher,Mr Lee\n\n" + PAIRS, 4, {"--skip-lines 3": 3, "--header-rows 1": 5}),
         ("Year,2024\n" + PAIRS, 2, {"--skip-lines 1": 3, "--no-header": 5}),
         ("Class,B\n\nname,team\nAda,Owls\nBo,Owls\n", 3, {"--skip-lines 2": 2}),
-        ("Class,B,\nChild,Team,House\nAda,Owls,Red\n", 2, {"--header": 1}),
+        ("Class,B,\nChild,Team,House\nAda,Owls,Red\n", 1, {"--skip-lines 1": 1, "--header": 2}),
         (PAIRS.replace("n\nAda", "n\n,furlongs\nAda"), 2, {"--header-rows 2": 3}),
         ("name,1,2,3\nAda,5,6,7\nBo,8,9,10\n", 1, {"--header": 2, "--no-header": 3}),
         ("dose,0.5,1.0,1.5\nAda,5,6,7\n", 1, {"--header": 1}),
@@ -212,6 +218,11 @@ def test_a_total_of_zero_is_left_out(source):
 def test_notes_under_a_blank_row_at_the_end_are_not_records(source, placed):
     found = placed(source("csv", DAYS + ",,\nConfidential,,\nAuthor,Sam,\n"))
     assert [line for line, row in found if isinstance(row, str)] == [6, 7]
+
+
+def test_a_header_that_lacks_its_last_name_is_not_a_title(source):
+    records = source("csv", "Name,Email,\nann,a@x.org,left\nbob,b@x.org,paid\n")
+    assert [row["name"] for row in records] == ["ann", "bob"]
 
 
 def test_details_are_titles_only_above_a_header(source):

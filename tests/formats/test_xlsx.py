@@ -37,6 +37,10 @@ def test_cells_read_as_excel_shows_them_with_nothing_rounded(workbook):
         "£1.50": (1.5, '"£"#,##0.00'),
         "€-2.00": (-2, "#,##0.00\\ [$€-407]"),
         "150p": (150, '0"p"'),
+        "12": (12, '0"%"'),
+        "£9.50": (9.5, '"£"0.00" p/h"'),
+        "012345678": (12345678, "000-00-0000"),
+        "00:02:45.85": timedelta(seconds=165.85),
         "12.5%": (0.125, "0%"),
         "TRUE": True,
         "2024-03-04": date(2024, 3, 4),
@@ -70,6 +74,13 @@ def test_a_cell_merged_down_names_each_row_but_a_number_counts_once(workbook):
     book.save(path)
     found = [(row["team"], row["fee"]) for row in read(path, format="csv")]
     assert found == [("Red", "10"), ("Red", ""), ("Blue", "5"), ("", "1")]
+
+
+def test_a_year_merged_down_names_each_row(workbook):
+    book = load_workbook(path := workbook(A=[["year", "q", "n"], [2023, "Q1", 5], [None, "Q2", 7]]))
+    book["A"].merge_cells("A2:A3")
+    book.save(path)
+    assert [row["year"] for row in read(path, format="csv")] == ["2023", "2023"]
 
 
 def test_several_sheets_with_data_are_a_question(workbook):

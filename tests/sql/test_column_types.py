@@ -319,3 +319,19 @@ def test_one_cell_that_may_be_a_version_keeps_its_column_as_written(ask):
 def test_a_zone_in_the_heading_is_read_as_a_job_reads_it(ask, zone, hour):
     table = "id,start_utc\n1,2024-03-19 09:10\n"
     assert ask("SELECT HOUR(start_utc) FROM t", {"time_zone": zone}, t=table) == [hour]
+
+
+@pytest.mark.parametrize(
+    "cells", [["P-1001", "P-1002"], ["R-1", "R-01"], ["4", "4+"], ["+44", "+33"], ["Rm 1", "Rm 2"]]
+)
+def test_labels_that_could_be_money_stay_as_written(ask, cells):
+    assert ask("SELECT x FROM t", t=column(*cells)) == cells
+
+
+@pytest.mark.parametrize(("name", "cell", "hour"), [("tz", "-05:00", "9"), ("ampm", "PM", "16")])
+def test_another_column_may_be_part_of_a_time(ask, refusal, name, cell, hour):
+    table = f"began,{name}\n2024-03-15 4:10,{cell}\n"
+    joined = f"CAST(began || ' ' || {name} AS TIMESTAMP)"
+    assert joined in refusal("SELECT HOUR(began) FROM t", t=table)
+    assert ask(f"SELECT HOUR({joined}) FROM t", t=table) == [hour]
+    assert ask("SELECT HOUR(began) FROM t", {"time_zone": "as-written"}, t=table) == ["4"]
