@@ -120,8 +120,12 @@ class JobRun:
             return Result(merged_rows(parts), self.summary, self.state, parts)
 
     def _run_rounds(self, rounds: Rounds) -> Iterator[ev.Event]:
-        from mapreduce_sim.usercode.rounds import end_round  # most jobs start without it
+        from mapreduce_sim.usercode.rounds import (  # most jobs start without these
+            check_state_names,
+            end_round,
+        )
 
+        check_state_names(self.spec.job, rounds.state)
         round, again = 0, True
         while again:
             round += 1

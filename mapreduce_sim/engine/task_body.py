@@ -69,7 +69,6 @@ def perform(job: Job, task: Task, store: Store) -> TaskOutcome:
     outcome = TaskOutcome(detail=recorder.detail if recorder else None)
     outcome.hooks = recorder.hooks if recorder else []
     with (
-        _own_state(job, task),
         collecting_garbage_rarely(),
         counting() as outcome.counters,
         noting_opened_files() as outcome.opened,
@@ -77,10 +76,11 @@ def perform(job: Job, task: Task, store: Store) -> TaskOutcome:
         redirect_stdout(sys.stderr),
     ):
         try:
-            if isinstance(task, MapTask):
-                MapTaskBody(step, task, store, outcome, recorder).run()
-            else:
-                reduce_task_body(step, task, store, outcome, recorder)
+            with _own_state(job, task):
+                if isinstance(task, MapTask):
+                    MapTaskBody(step, task, store, outcome, recorder).run()
+                else:
+                    reduce_task_body(step, task, store, outcome, recorder)
         except MapReduceError as error:
             outcome.error = error.with_traceback(None)
     return outcome
@@ -100,16 +100,16 @@ def collecting_garbage_rarely() -> Iterator[None]:
 def _own_state(job: Job, task: Task) -> ExitStack:
     """Give the task the round's STATE. If it may keep state of its own, undo that when it ends."""
     step, stack = job.steps[task.step - 1], ExitStack()
-    if job.rounds:
-        from mapreduce_sim.usercode.rounds import using_state  # most jobs start without these
-
-        stack.enter_context(using_state(job.rounds, task.state or {}))
     if step.mapper_keeps_state if isinstance(task, MapTask) else step.reducer_keeps_state:
-        from mapreduce_sim.usercode.variables import SavedVariables
+        from mapreduce_sim.usercode.variables import SavedVariables  # most jobs start without it
 
         saved = SavedVariables(step.functions.values())
         stack.callback(saved.restore)
         saved.lend_copies()
+    if job.rounds:
+        from mapreduce_sim.usercode.rounds import reading_state
+
+        stack.enter_context(reading_state(job.rounds, task.state or {}))
     return stack
 
 

@@ -47,7 +47,9 @@ class WorkerPool:
         self.threads = ThreadPoolExecutor(count)
 
     def start_worker(self) -> Child:
-        worker = Child(python_command(SERVE, self.store.folder, path=sys.path))
+        # With one seed, a partitioner that uses hash() sends a key the same way from every worker.
+        seed = {"PYTHONHASHSEED": "0"}
+        worker = Child(python_command(SERVE, self.store.folder, path=sys.path), env=seed)
         self.started.append(worker)
         if self.closing:  # close() may already have gone through the list
             worker.kill()

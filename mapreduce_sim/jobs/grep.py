@@ -2,12 +2,18 @@
 
 import re
 
-from mapreduce_sim import input_name
+from mapreduce_sim import SettingsError, input_name
 
 # For example:  mrsim run grep logs --param "pattern=error|warning"
 PARAMS = {"pattern": ""}
 
-PATTERN = re.compile(PARAMS["pattern"])
+try:
+    PATTERN = re.compile(PARAMS["pattern"])
+except re.error as error:
+    raise SettingsError(
+        f"The pattern is not a regular expression: {error}. To find a sign such as ( or *, put \\ "
+        "before it."
+    ) from None
 
 
 def mapper(line):

@@ -26,7 +26,7 @@ def read_link(line):
     pages = [name for part in parts if (name := part.strip(' ",;'))]
     if len(pages) not in (0, 2):
         raise ValueError(
-            "each line must be two names, such as: home news. "
+            "each line must be two names, such as: home news, with no weight. "
             "If a name has a space or a comma in it, put a tab between the two"
         )
     return pages

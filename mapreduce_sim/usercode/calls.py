@@ -193,7 +193,7 @@ def _reducer_rows(got: Any) -> Iterable[Any]:
         f"returned {_with_article(got)}, but it must return one (key, result) pair",
         got,
         "A function that ends without `return` gives None, and `print` returns nothing.\n"
-        "To give no row for some keys, use `yield` in place of `return`."
+        "When a key gives no row, return an empty list: return []"
         if got is None
         else "Give the key back with the result, in round brackets: return (key, result)",
     )

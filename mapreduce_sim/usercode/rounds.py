@@ -11,8 +11,8 @@ from mapreduce_sim.usercode.calls import FAILURES
 from mapreduce_sim.usercode.copies import copied
 from mapreduce_sim.usercode.explain import WrongShape, explain
 from mapreduce_sim.usercode.imports import restore_job_module
-from mapreduce_sim.usercode.job import Pair, Rounds, State
-from mapreduce_sim.usercode.variables import SavedVariables
+from mapreduce_sim.usercode.job import Job, Pair, Rounds, State
+from mapreduce_sim.usercode.variables import SavedVariables, code_objects
 
 
 @contextmanager
@@ -26,6 +26,36 @@ def using_state(rounds: Rounds, state: State) -> Iterator[None]:
     finally:
         rounds.state.clear()
         rounds.state.update(before)
+
+
+@contextmanager
+def reading_state(rounds: Rounds, state: State) -> Iterator[None]:
+    """As `using_state`, for a task. A change would be lost, so it is an error."""
+    with using_state(rounds, state):
+        saved = SavedVariables([rounds.state])
+        yield
+        if saved.changed():
+            raise JobError(
+                "A task changed STATE, but only another_round can do that. Each task has its own "
+                "copy,\nas it would on a cluster, so the change would be lost.\n\n"
+                "Put what another_round needs to know in the rows, such as (key, (value, changed))."
+            )
+
+
+def check_state_names(job: Job, state: State) -> None:
+    """Refuse a second name for an item of STATE, as it would stay as it was in round 1."""
+    tasks = [function for step in job.steps for function in step.functions.values()]
+    items = {id(item): key for key, item in state.items() if isinstance(item, list | dict | set)}
+    saved = SavedVariables(tasks, ignoring=state)
+    for function in saved.functions:
+        for name in (name for code in code_objects(function.__code__) for name in code.co_names):
+            if (item := id(function.__globals__.get(name))) in items:
+                key = items[item]
+                raise JobError(
+                    f"{function.__name__} uses {name}, which is what STATE[{key!r}] was at the "
+                    f"start.\nIt will not change from round to round. Write STATE[{key!r}] in its "
+                    "place."
+                )
 
 
 def end_round(rounds: Rounds, number: int, rows: list[Pair], state: State) -> tuple[bool, State]:
@@ -48,7 +78,8 @@ def end_round(rounds: Rounds, number: int, rows: list[Pair], state: State) -> tu
             "another_round still returns True.\n\n"
             "Check that its condition can be met. Floats may never become exactly equal, so stop\n"
             f"when the change is small. If it needs longer, set MAX_ROUNDS = {number * 10}.\n"
-            f"For Job.repeat or a ready-made job, that setting is max_rounds={number * 10}."
+            f"For Job.repeat or a ready-made job, that setting is max_rounds={number * 10}.\n"
+            'For a fixed number of rounds, count them in STATE and return STATE["round"] < 5.'
         )
     return again, state
 

@@ -15,6 +15,7 @@ MOMENTS = {
     "init": "init|initiali[sz]e|setup|start|begin",
     "final": "final|finali[sz]e|cleanup|teardown|finish|end|close",
 }
+BARE_HOOKS = {"setup": "init", "initialize": "init", "cleanup": "final", "close": "final"}
 WORTH_CHECKING = (
     "map",
     "red",
@@ -35,7 +36,7 @@ def check_unused_names(names: Mapping[str, Any], in_effect: set[str], filename: 
         name
         for name, value in names.items()
         if name not in in_effect
-        and any(part in name.lower() for part in WORTH_CHECKING)
+        and (name in BARE_HOOKS or any(part in name.lower() for part in WORTH_CHECKING))
         and isinstance(value, (FunctionType, int, list, tuple))
     ]
     for name in suspects:
@@ -57,6 +58,8 @@ def _meant(name: str, is_function: bool) -> str | None:
     """The name that this one is a slip for."""
     from difflib import get_close_matches
 
+    if is_function and name in BARE_HOOKS:
+        return f"mapper_{BARE_HOOKS[name]} or reducer_{BARE_HOOKS[name]}"
     letters = re.sub(r"[\d_]", "", name).lower()
     digits = re.search(r"\d{1,3}", name)
     step = max(1, int(digits[0])) if digits else 1

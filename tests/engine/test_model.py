@@ -312,7 +312,6 @@ def mapper2(row):
 def reducer2(key, values):
     return (key, values[0])
 def mapper3(row):
-    STATE["rounds"] = 99  # a task's changes go nowhere
     return [row]
 reducer3 = None
 def another_round(rows):
@@ -339,6 +338,19 @@ def test_rounds_repeat_some_steps_and_start_afresh_each_run():
     assert "3@round9:start: the job finished first" in str(result.summary)
 
 
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("def mapper3(row):\n    STATE['rounds'] = 99\n    return [row]", "A task changed STATE"),
+        ("STATE['seen'] = []\ndef mapper3_final(): STATE['seen'].append(1)", "A task changed"),
+        ("ALL = STATE['all'] = [1]\nmapper3 = lambda row: [row] * len(ALL)", r"Write STATE\['all"),
+    ],
+)
+def test_state_that_would_not_reach_the_next_round_is_an_error(code, message):
+    with pytest.raises(JobError, match=message):
+        run(job_of(HALVING + code), [9])
+
+
 def test_the_limit_on_rounds():
     assert run(job_of(HALVING + "MAX_ROUNDS = 3"), [9]).summary.rounds == 3
     with pytest.raises(JobError, match="not finished after 2 rounds"):
@@ -363,6 +375,7 @@ def test_a_kill_that_could_never_happen(kill, reason):
         ("def mapper_final2(): pass", "Call it mapper2_final"),
         ("def mapper2_final(): pass", "no function called mapper2"),
         ("def combiner_init(): pass", "A combiner has no hooks"),
+        ("def cleanup(): pass", "Call it mapper_final or reducer_final"),
         ("def sortKey(value): pass", "Call it sort_key"),
         ("def another_rounds(rows): pass", "Call it another_round"),
         ("MAX_ROUNDS = 5", "Only a job that defines another_round"),

@@ -321,6 +321,15 @@ def test_refusals(command, here, code, options, kind, message):
     assert not os.path.exists("out")
 
 
+def test_a_partitioner_that_matters_may_not_use_hash(command, here):
+    job = "mapper = lambda line: [(line, 1)]\nreducer = lambda key, ones: (key, sum(ones))\n"
+    job += "partitioner = lambda key, n: hash(key) % n\n"
+    here({"plain.py": job, "job.py": job + "reducer_final = lambda: []"})
+    assert "partitioner is left out" in command("export", "plain.py", "plain").stdout
+    with pytest.raises(MapReduceError, match=r"hash\(\) differs"):
+        command("export", "job.py", "out")
+
+
 def test_nothing_is_overwritten(command, here):
     here({"reducer.py": "my own work"})
     with pytest.raises(MapReduceError, match="already has reducer.py"):

@@ -7,7 +7,7 @@ from random import Random
 import networkx
 import pytest
 
-from mapreduce_sim import Cluster, Inputs, JobError, load_job, read, run
+from mapreduce_sim import Cluster, Inputs, Job, JobError, MapReduceError, load_job, read, run
 from mapreduce_sim.jobs import ready_made
 
 DYING = Cluster(nodes=5, reducers=3, kill=["2@map:50%", "4@reduce:50%"])
@@ -176,3 +176,15 @@ def test_no_input_gives_no_rows(name):
 )
 def test_word_count_keeps_a_word_whole_in_any_script(line, counts):
     assert dict(run(load_job(ready_made()["word_count"]), [line]).rows) == counts
+
+
+def test_a_pattern_that_is_not_one():
+    with pytest.raises(MapReduceError, match="not a regular expression: missing"):
+        load_job(ready_made()["grep"], {"pattern": "("})
+
+
+def test_the_textbook_partitioner_gives_one_row_for_each_key(backend):
+    job = Job(
+        lambda n: [(f"w{n % 20}", 1)], lambda k, v: (k, sum(v)), None, lambda k, n: hash(k) % n
+    )
+    assert dict(run(job, range(40_000), backend=backend).rows) == {f"w{n}": 2000 for n in range(20)}

@@ -1,11 +1,15 @@
 """Refuses, by name, each feature of a job that the exported scripts would not keep."""
 
+from collections.abc import Sequence
+
 from mapreduce_sim.common.errors import JobError, SettingsError
 from mapreduce_sim.hadoop.export.first_mapper import Readings
 from mapreduce_sim.usercode.job import Job, function_name
+from mapreduce_sim.usercode.variables import SavedVariables
 
 
-def check_exportable(job: Job, readings: Readings) -> None:
+def check_exportable(job: Job, readings: Readings, partitioned: Sequence[int]) -> None:
+    """`partitioned` are the steps whose partitioner the scripts would call."""
     for encoding in {reading["encoding"] for reading in readings.values()}:
         if b"\0" in "\n".encode(encoding):
             raise SettingsError(
@@ -18,6 +22,13 @@ def check_exportable(job: Job, readings: Readings) -> None:
             for role in ("mapper_init", "mapper_final")
             if role in step.functions
         ]
+    for number in partitioned:
+        saved = SavedVariables([job.steps[number - 1].partitioner])
+        if any("hash" in code.co_names for code in saved.code):
+            features.append(
+                f"{function_name('partitioner', number)}, because hash() differs from one mapper "
+                "to the next. Use zlib.crc32(text.encode())"
+            )
     if features:
         lines = "".join(f"\n  - {feature}" for feature in features)
         raise JobError(

@@ -81,10 +81,10 @@ def export(job: Job, folder: str, readings: Readings, reducers: int) -> str:
     """
     file = job.file
     assert file
-    check_exportable(job, readings)
     whole = [
         n for n, step in enumerate(job.steps, 1) if needs_whole_partitions(step, job, reducers)
     ]
+    check_exportable(job, readings, whole if reducers > 1 else [])
     settings = Settings(readings, dict.fromkeys(whole, reducers))
     modules = modules_to_pack(file, settings.formats != {"lines"})
     data = data_files(file, modules)
