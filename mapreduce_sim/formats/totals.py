@@ -122,7 +122,7 @@ def find_totals(
     data = _Sums(dict.fromkeys(shape.values, 0), dict.fromkeys(shape.values, 0))
     if not (rows := list(_add_up(read(), data, shape, mark))):
         return {}
-    _forget_chance_sums([row.signs for row in rows if row.signs.label])
+    _forget_chance_sums([row.signs for row in rows[:-1] if row.signs.label], data, mark)
     last = rows[-1]
     doubtful = [*_at_ends(rows, data), *_subtotals(read, last.signs, data, mark, grouped)]
     found = dict.fromkeys(doubtful, False)
@@ -177,13 +177,14 @@ def _ends(rows: list[Cells], mark: str) -> set[int]:
     return {*islice(first, 1), *islice(last, FOOT)}
 
 
-def _forget_chance_sums(labelled: list[Signs]) -> None:
+def _forget_chance_sums(labelled: list[Signs], data: _Sums, mark: str) -> None:
     """A label that adds up less often than not is a name, such as the petrol station's."""
     seen = Counter(signs.label for signs in labelled)
     summed = Counter(signs.label for signs in labelled if signs.terms)
     for signs in labelled:
-        if 2 * summed[signs.label] < seen[signs.label]:
+        if signs.terms and 2 * summed[signs.label] < seen[signs.label]:
             signs.terms = 0
+            data.add([signs.cells], mark)
 
 
 def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
@@ -194,7 +195,8 @@ def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
         if not signs.terms and (signs.label or not signs.is_familiar):
             terms = data.terms_of(signs.numbers, _Sums(signs.numbers, Counter(list(signs.numbers))))
             signs.terms = terms if terms >= (2 if signs.is_suspect else FEWEST_TERMS) else 0
-        is_labelled = signs.has_bare_label and not (is_word_count or signs.is_familiar)
+        is_name = is_word_count or (signs.is_familiar and TOTAL not in signs.meanings)
+        is_labelled = signs.has_bare_label and not is_name
         if signs.terms or signs.count > 1 or is_labelled or (signs.label and signs.has_gap):
             yield line
     for row, above in pairwise(reversed(rows)):  # such as `Highest,,38` over `Lowest,,30`
@@ -203,10 +205,9 @@ def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
         ):
             break
         yield above.line
-    # A row with no name is a summary only at the very end.
-    yield from (
-        row.line for row in rows[-FOOT:] if row.is_near and (row.signs.label or row is last)
-    )
+    for row in rows[-FOOT:]:
+        if row.is_near and (row.signs.label or row is last):  # one with no name must be last
+            yield row.line
 
 
 def _subtotals(

@@ -146,6 +146,7 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         (MARKS.lower() + "average,11\n", 6, {"--totals drop": 4}),
         (DAYS + "Highest,,4\nLowest,,1\n", 5, {"--totals drop": 3}),
         ("day,shop,n,note\n2025-03-01,BP,40,x\n2025-03-08,Total,40,\n", 3, {"--totals keep": 2}),
+        ("a,n\nAda,40\nTotal,11\nTotal,6\nTotal,57\n", 5, {"--totals drop": 3}),
         (DAYS + "Closing balance,,1099\n", 5, {"--totals drop": 3}),
         ("name,form,lates\nAnn,a,0\nBob,b,0\nTotal,,0\n", 4, {"--totals drop": 2}),
         ("m,n\nJan,10\nFeb,12\nQ1,22\nApr,9\nMay,8\nQ2,17\n", 4, {"--totals drop": 4}),
