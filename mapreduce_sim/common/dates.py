@@ -43,6 +43,12 @@ _OTHER_CLOCKS = [
 ]
 # AM and PM in Chinese, Japanese and Korean, which may come before the time.
 HALVES = {"上午": "am", "午前": "am", "오전": "am", "下午": "pm", "午後": "pm", "오후": "pm"}
+# What a column of AM and PM is called, in lower case with a space between words.
+HALF_DAY_COLUMN = r"am? ?(or )?pm?|meridiem"
+# How programs write a date that has no time of day.
+MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?Z?|12:00(:00)? ?AM)(?! ?[AaPp][Mm])(?= |$)")
+# How they write a time of day that has no date.
+DAY_ZERO = re.compile(r"(1899-12-3[01]|1900-01-01|30/12/1899|12/30/1899)[ T]")
 _OTHER_HALF = re.compile(rf"({'|'.join(HALVES)}) ?([\d:]*)")
 _PACKED = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[Tt _]?(\d\d)(\d\d)(\d\d)?)?(?=[ Zz+-]|$)")
 _FILLER = re.compile(

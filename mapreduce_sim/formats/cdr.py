@@ -10,19 +10,14 @@ from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
 
-from mapreduce_sim.common.dates import OrderError, number_time, parse_time
+from mapreduce_sim.common.dates import DAY_ZERO, MIDNIGHT, OrderError, number_time, parse_time
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE, ZoneError, on_one_clock, read_zone
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.formats.batches import Doubt, converted
-from mapreduce_sim.formats.cdr_columns import (
-    DAY_ZERO,
-    HALF_DAY,
-    MIDNIGHT,
-    REFUND,
-    CdrColumns,
-    is_currency,
-)
+from mapreduce_sim.formats.cdr_columns import CdrColumns
+from mapreduce_sim.formats.cdr_money_columns import REFUND, is_currency
+from mapreduce_sim.formats.cdr_time_columns import HALF_DAY
 from mapreduce_sim.formats.cell_kinds import Cells, extent
 from mapreduce_sim.formats.date_order import Settled, order_problem
 from mapreduce_sim.formats.money import Unit, distinct_currencies, in_cents, read_amount, unit_in

@@ -16,7 +16,8 @@ from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.time_zones import AS_WRITTEN, ZoneError
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.formats.cdr import NO_ZONE, CdrOptions, CdrTable
-from mapreduce_sim.formats.cdr_columns import ColumnFinder, names_time_and_amount, sample_columns
+from mapreduce_sim.formats.cdr_columns import find_columns, names_time_and_amount
+from mapreduce_sim.formats.cdr_sample import ColumnSample, sample_columns
 from mapreduce_sim.formats.cell_kinds import Cells, extent
 from mapreduce_sim.formats.date_order import Settled, order_decision, order_in, orders_for_files
 from mapreduce_sim.formats.files import Opened
@@ -74,8 +75,8 @@ def _open(table: Table, options: CdrOptions) -> CdrTable | None:
     if table.names.doubt:
         raise InputError(table.names.doubt)
     cells = sample_columns((batch.records for batch in _batches(table)), len(table.columns))
-    finder = ColumnFinder(table, cells, options.ignore_columns)
-    columns = finder.find(options.time_column, options.amount_column)
+    sample = ColumnSample(table, cells, options.ignore_columns)
+    columns = find_columns(sample, options.time_column, options.amount_column)
     chosen = options.amount_column is not None
     safe_width = _safe_width(table, list(first.records[:100]), columns.amount, chosen)
     return CdrTable(table, columns, options, safe_width)

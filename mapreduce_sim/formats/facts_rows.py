@@ -6,7 +6,15 @@ from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import Any
 
-from mapreduce_sim.common.dates import day_order, number_time, parse_time, split_time, time_kind
+from mapreduce_sim.common.dates import (
+    HALF_DAY_COLUMN,
+    MIDNIGHT,
+    day_order,
+    number_time,
+    parse_time,
+    split_time,
+    time_kind,
+)
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed
@@ -16,14 +24,13 @@ from mapreduce_sim.facts.errors import FactError
 from mapreduce_sim.facts.times import TimeLike
 from mapreduce_sim.facts.values import from_data
 from mapreduce_sim.formats.batches import converted
-from mapreduce_sim.formats.cdr_columns import HALF_DAY_COLUMN, MIDNIGHT, words_in
 from mapreduce_sim.formats.cell_kinds import extent
 from mapreduce_sim.formats.date_order import Settled, order_decision, order_in
 from mapreduce_sim.formats.facts_cells import read_name, read_value
 from mapreduce_sim.formats.jsonl import JsonLines
 from mapreduce_sim.formats.layout import TableOptions
 from mapreduce_sim.formats.money import read_amount
-from mapreduce_sim.formats.row import Row, plain_name
+from mapreduce_sim.formats.row import Row, plain_name, words_in
 from mapreduce_sim.formats.table import Table
 from mapreduce_sim.formats.table_opening import open_table
 from mapreduce_sim.formats.textfile import TextFile

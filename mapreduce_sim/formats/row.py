@@ -15,6 +15,12 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def words_in(name: str, brackets: bool = False) -> str:
+    """`startTime` and `start_time:string` both become `start time`."""
+    name = re.sub(r":\w+$" if brackets else r":\w+$|[(\[].*", "", name)
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
 class ColumnError(KeyError):
     def __str__(self) -> str:
         # A KeyError would put its message in quotes, and would give flags to a Python caller.

@@ -10,12 +10,7 @@ from typing import NamedTuple
 from mapreduce_sim.common.dates import ORDERS, OrderError, day_order, parse_date
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
-from mapreduce_sim.common.time_zones import (
-    AS_WRITTEN,
-    MIXED_CLOCKS_ADVICE,
-    on_one_clock,
-    read_zone,
-)
+from mapreduce_sim.common.time_zones import AS_WRITTEN, MIXED_CLOCKS_ADVICE, on_one_clock, read_zone
 from mapreduce_sim.engine.splits import BadRecord, Batch, Place
 from mapreduce_sim.formats.date_order import (
     Settled,

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from mapreduce_sim.common.dates import ORDERS
+from mapreduce_sim.common.dates import HALF_DAY_COLUMN, ORDERS
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.text import listed
 from mapreduce_sim.common.time_zones import (
@@ -18,9 +18,9 @@ from mapreduce_sim.common.time_zones import (
     zone_in,
 )
 from mapreduce_sim.engine.splits import Batch, Place
-from mapreduce_sim.formats.cdr_columns import HALF_DAY_COLUMN, words_in
 from mapreduce_sim.formats.date_order import Settled, order_decision, orders_for_files
 from mapreduce_sim.formats.money import Unit, distinct_currencies, unit_in
+from mapreduce_sim.formats.row import words_in
 from mapreduce_sim.sql.options import ByFile, QueryOptions
 from mapreduce_sim.sql.survey import EITHER, POINTED, CellGroup
 from mapreduce_sim.sql.tables import QueryTable, quoted
