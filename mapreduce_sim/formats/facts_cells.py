@@ -26,7 +26,7 @@ def read_value(cell: str) -> Any:
     if not text:
         raise FactError('The value is blank. Write null for no value, or "" for empty text.')
     if text[0].isalpha():
-        return _WORDS.get(text.lower(), text)
+        return _WORDS.get(text.lower(), text) if text[0] in "tfnTFN" else text
     if text[0] in '"[{':
         try:
             data = decode_json(text)

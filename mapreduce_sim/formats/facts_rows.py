@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from operator import itemgetter
+from itertools import repeat
+from operator import add, itemgetter
 from typing import Any
 
 from mapreduce_sim.common.dates import (
@@ -67,14 +68,19 @@ class RowReader:
             for batch in _without_faults(JsonLines(file).read(file.start, file.size)):
                 yield from _without_faults(converted(batch, _json_cells))
         elif table:
-            pick = _picker(table.columns if table.header else PARTS, "")
+            pick = _picker(table.columns if table.header else PARTS)
             for batch in _without_faults(table.cells()):
-                yield batch._replace(records=list(map(pick, batch.records)))
+                rows = map(add, batch.records, repeat([""]))
+                yield batch._replace(records=list(map(pick, rows)))
 
     def read(self, row: Any) -> Parsed:
-        id, retracts, fact = _from_cells(*row) if self._table else _from_json(*row)
-        if fact and self._table and _MARKED_NUMBER.fullmatch(row[4]):
-            fact[3] = _marked_number(row[4], self._table.delimiter, self._options["decimal_mark"])
+        if not self._table:
+            id, retracts, fact = _from_json(*row)
+        else:
+            id, retracts, fact = _from_cells(*row)
+            if fact and ("," in row[4] or "." in row[4]) and _MARKED_NUMBER.fullmatch(row[4]):
+                mark = self._options["decimal_mark"]
+                fact[3] = _marked_number(row[4], self._table.delimiter, mark)
         if fact and type(fact[0]) is str:
             fact[0] = self._time(fact[0])
         return id, retracts, fact
@@ -115,7 +121,7 @@ def _without_faults(items: Iterable[Batch | BadRecord]) -> Iterator[Batch]:
 def read_record(record: Mapping[Any, Any]) -> Parsed:
     """One record of an export, as a job's mapper gets it."""
     if isinstance(record, Row):
-        return _from_cells(*_picker(record.columns, "")(record.cells))
+        return _from_cells(*_picker(record.columns)([*record.cells, ""]))
     return _from_json(*_json_cells(record))
 
 
@@ -137,8 +143,8 @@ def _open_table(file: TextFile) -> Table | None:
 
 
 @lru_cache(maxsize=64)
-def _picker(names: tuple[str, ...], absent: object) -> Callable[[Iterable[Any]], Sequence[Any]]:
-    """A function that gives a row's cell for each of COLUMNS."""
+def _picker(names: tuple[str, ...]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """A function that gives a row's cell for each of COLUMNS. A spare last cell fills any gaps."""
     pick = itemgetter(*_positions(names))
     extras = {
         i: words
@@ -146,10 +152,9 @@ def _picker(names: tuple[str, ...], absent: object) -> Callable[[Iterable[Any]],
         if re.fullmatch(f"date|zone|{ZONE_COLUMN}|offset|{HALF_DAY_COLUMN}", words)
     }
     if not extras:
-        return lambda cells: pick([*cells, absent])
+        return pick
 
-    def with_whole_time(cells: Iterable[Any]) -> Sequence[Any]:
-        row = [*cells, absent]
+    def with_whole_time(row: Sequence[Any]) -> Sequence[Any]:
         id, time, *rest = pick(row)
         return [id, _whole_time(time, {name: row[i] for i, name in extras.items()}), *rest]
 
@@ -210,7 +215,7 @@ def _json_cells(record: Any) -> Sequence[Any]:
             "this is not a fact. Each line must be one like\n"
             '{"time": 1, "entity": "Ada", "attribute": "colour", "value": "green"}'
         )
-    return _picker(tuple(record), _ABSENT)(record.values())
+    return _picker(tuple(record))([*record.values(), _ABSENT])
 
 
 def _from_json(*cells: Any) -> Parsed:
