@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from mapreduce_sim.common.errors import InputError, MapReduceError
+from mapreduce_sim.common.garbage import collecting_garbage_rarely
 from mapreduce_sim.engine import events as ev
 from mapreduce_sim.engine.cluster import Cluster
 from mapreduce_sim.engine.kills import KillPlan, check_kills
@@ -17,7 +18,7 @@ from mapreduce_sim.engine.scheduler import Stage, StepScheduler, plan_tasks
 from mapreduce_sim.engine.simulation import Simulation, TaskFailure
 from mapreduce_sim.engine.splits import Source
 from mapreduce_sim.engine.summary import Summary
-from mapreduce_sim.engine.task_body import collecting_garbage_rarely, in_process
+from mapreduce_sim.engine.task_body import in_process
 from mapreduce_sim.engine.tasks import Backend, Executor, TaskOutcome
 from mapreduce_sim.engine.trace import Trace
 from mapreduce_sim.usercode.job import Job, Rounds

@@ -1,6 +1,5 @@
 """The real work of a map task and of a reduce task. Every executor runs this same code."""
 
-import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout
@@ -10,6 +9,7 @@ from types import GeneratorType
 from typing import Any
 
 from mapreduce_sim.common.errors import InputError, MapReduceError
+from mapreduce_sim.common.garbage import collecting_garbage_rarely
 from mapreduce_sim.common.source_lines import describe
 from mapreduce_sim.engine.merge import sorted_groups
 from mapreduce_sim.engine.partition import hash_slots
@@ -84,17 +84,6 @@ def perform(job: Job, task: Task, store: Store) -> TaskOutcome:
         except MapReduceError as error:
             outcome.error = error.with_traceback(None)
     return outcome
-
-
-@contextmanager
-def collecting_garbage_rarely() -> Iterator[None]:
-    """Nearly every list and tuple that is made here is kept, so most searches find nothing."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, *usual[1:])
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _own_state(job: Job, task: Task) -> ExitStack:

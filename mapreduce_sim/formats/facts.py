@@ -9,6 +9,7 @@ from typing import Any
 from mapreduce_sim.common.atomic_write import replacing
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError, SettingsError
+from mapreduce_sim.common.garbage import collecting_garbage_rarely
 from mapreduce_sim.engine.splits import BadRecord, Place
 from mapreduce_sim.facts.batch import RETRACTION, EntryBatch
 from mapreduce_sim.facts.entries import Entry, Fact, Retraction
@@ -24,6 +25,7 @@ from mapreduce_sim.formats.reading import check_option
 from mapreduce_sim.formats.writers import AnyPath, check_target, write_rows
 
 
+@collecting_garbage_rarely()
 def import_facts(
     store: FactStore,
     path: AnyPath,
