@@ -73,7 +73,8 @@ def is_clearly_zone(cell: str) -> bool:
 
 def zone_in(heading: str) -> str:
     """The zone that a heading such as `Start (UTC)` names, or ""."""
-    spaced = re.sub(r"_|(?<=[a-z])(?=U[Tt][Cc])", " ", heading)
+    # `start_utc` and `StartUtc` are two words, but `America/New_York` is one.
+    spaced = heading if "/" in heading else re.sub(r"_|(?<=[a-z])(?=U[Tt][Cc])", " ", heading)
     unknown = r"\(([ECMP]T|Eastern|Central|Mountain|Pacific)\)"
     found = re.search(rf"(?<!\w)(?:{ZONE})|{unknown}", spaced, re.IGNORECASE)
     return found[0].strip("()") if found else ""

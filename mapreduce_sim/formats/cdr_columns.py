@@ -20,7 +20,7 @@ from mapreduce_sim.formats.money import Unit
 class CdrColumns(NamedTuple):
     time: tuple[int, ...]  # joined in this order: a date, a time of day, AM or PM, a zone
     time_is_number: bool  # a spreadsheet's day number, or Unix time
-    zone: str  # named in the time's heading
+    zone: str  # named in the time's heading, or in a title
     amount: int
     unit: Unit  # named in the amount's heading
     currency: int | None
@@ -41,10 +41,12 @@ def find_columns(
     if cost in when:
         sample.ask("The time and the amount cannot be in one column", "--amount-column")
     sample.free = [i for i in sample.free if i != cost]
+    titles = (" ".join(row.text) for row in sample.table.above)
+    zone_titles = [title for title in titles if re.match("(?i)time ?zone", title)]
     return CdrColumns(
         tuple(when),
         time_is_number=sample.times[when[0]] in ("number", "day number"),
-        zone=zone_in(" ".join(map(sample.table.heading, when))),
+        zone=zone_in(" ".join([*map(sample.table.heading, when), *zone_titles])),
         amount=cost,
         unit=amount_unit(sample, cost),
         currency=currency_column(sample),

@@ -27,13 +27,16 @@ REFUND = (
     r"|credit (note|memo|adjust)|gutschrift|(rück)?erstattung|storno|remboursement|reembolso"
     r"|devoluci[oó]n|rimborso|terugbetaling)"
 )
+_SIDE_NAME = (
+    r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
+    r"|s h)\b.*"
+)
 # What else marks one, by the column's name. The first name that fits is used.
 _REFUND_MARKS = {
     r"(is )?(refund(ed)?|revers(al|ed))( flag)?|is credit": rf"^(y|yes|ja|true|[tx1])$|{REFUND}",
     r"sign": r"^-$",
     r".*(card|method|pay|paid|tender|fund|country).*": REFUND,  # a Credit card, or Costa Rica
-    r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
-    r"|s h)\b.*": rf"^(c|cr\.?|crdt|credit|bij|h|haben)$|{REFUND}",
+    _SIDE_NAME: rf"^(c|cr\.?|crdt|credit|bij|h|haben)$|{REFUND}",
     r".*": rf"^(cr\.?|crdt|credit( for .*)?)$|{REFUND}",
 }
 
@@ -118,6 +121,8 @@ def refund_marks(sample: ColumnSample) -> dict[int, re.Pattern[str]]:
     marks = {}
     for i in sample.free:
         name = next(name for name in _REFUND_MARKS if re.fullmatch(name, sample.names[i]))
+        if "type" in sample.names[i] and set(sample.cells[i]) == {"D", "C"}:
+            name = _SIDE_NAME
         holds_numbers = sample.cells[i] and all(map(is_value, sample.cells[i]))
         if name != ".*" or not holds_numbers:
             marks[i] = re.compile(_REFUND_MARKS[name], re.MULTILINE)

@@ -149,7 +149,7 @@ def _picker(names: tuple[str, ...]) -> Callable[[Sequence[Any]], Sequence[Any]]:
     extras = {
         i: words
         for i, words in enumerate(map(words_in, names))
-        if re.fullmatch(f"date|zone|{ZONE_COLUMN}|offset|{HALF_DAY_COLUMN}", words)
+        if re.fullmatch(f"date|day|zone|{ZONE_COLUMN}|offset|{HALF_DAY_COLUMN}", words)
     }
     if not extras:
         return pick
@@ -169,8 +169,9 @@ def _whole_time(time: Any, others: dict[str, Any]) -> Any:
     day, half, zone = "", "", ""
     for name, cell in others.items():
         text = "" if cell is None else str(cell)
-        if name == "date":
-            day = MIDNIGHT.sub("", text) if kind == "clock" else ""
+        if name in ("date", "day"):
+            if kind == "clock" and (name == "date" or time_kind(text)):  # and not `Monday`
+                day = MIDNIGHT.sub("", text)
         elif re.fullmatch(HALF_DAY_COLUMN, name):
             half = "" if time[-1] in "Mm" else text
         elif name != "zone" or is_clearly_zone(text):

@@ -120,6 +120,8 @@ def _text(cell: Any) -> str:
     match value := cell.value:
         case None:
             return ""
+        case str():
+            return value.replace("_x000D_", "\r")  # as a carriage return is stored
         case bool():
             return str(value).upper()
         case int() | float():

@@ -103,6 +103,8 @@ class TableColumn:
                 zoned=self._note_dates(orders),
                 heading_zone=self._heading_zone(),
             )
+        if kinds == {TIME} and (why := self._rest_elsewhere(self.groups[0], HALF_DAY_COLUMN)):
+            return text._replace(unsure=True, why=why, doubts={TIME: why})
         if all(group.form.unit == "seconds" for group in self.groups):
             return text._replace(kind=TIME if kinds == {TIME} else TEXT, duration=True)
         if kinds in ({TIME}, {TRUTH}):
@@ -219,22 +221,27 @@ class TableColumn:
             except ValueError as error:
                 problem, _, advice = str(error).partition(".\n\n")
                 return self._doubt(f"This {problem}", [group], advice)
-        if plain and not zones and self.options.time_zone != AS_WRITTEN:
-            for other in self.table.columns:
-                if re.fullmatch(f"{ZONE_COLUMN}|{HALF_DAY_COLUMN}", words_in(other)):
-                    joined = f"CAST({self.name} || ' ' || {quoted(other)} AS TIMESTAMP)"
-                    advice = f"If it is, write {joined}.\nIf not, add --time-zone {AS_WRITTEN}"
-                    return self._doubt(f"{quoted(other)} may be part of this time", [plain], advice)
+        if plain and not zones:
+            return self._rest_elsewhere(plain, f"{ZONE_COLUMN}|{HALF_DAY_COLUMN}")
         if plain and zones and not self.options.time_zone:
             said = "Only some of its times have a time zone"
             return self._doubt(said, [plain, *zones.values()], MIXED_CLOCKS_ADVICE)
         return None
 
+    def _rest_elsewhere(self, times: CellGroup, pattern: str) -> Doubt:
+        """What to say if a column with such a name may hold these times' zone, or AM and PM."""
+        others = [quoted(n) for n in self.table.columns if re.fullmatch(pattern, words_in(n))]
+        if not others or self.options.time_zone == AS_WRITTEN:
+            return None
+        joined = f"CAST({self.name} || ' ' || {others[0]} AS {_CASTS[times.form.kind]})"
+        advice = f"If it is, write {joined}.\nIf not, add --time-zone {AS_WRITTEN}"
+        return self._doubt(f"{others[0]} may be part of this time", [times], advice)
+
     def _heading_zone(self) -> str:
         """As in a job, a heading's zone is converted only when --time-zone asks for another."""
         is_plain = all(group.form.kind == MOMENT and not group.form.unit for group in self.dates)
         is_wanted = is_plain and self.options.time_zone
-        return zone_in(self.table.columns[self.position]) if is_wanted else ""
+        return zone_in(min(self.table.headings(self.position))) if is_wanted else ""
 
     def _note_dates(self, orders: Choice) -> bool | None:
         """Tell the user what was decided, and return `Type.zoned`."""

@@ -31,6 +31,7 @@ POINTED = re.compile(r"[0-9]+\.([0-9]+)")
 # These can be added up, but may be codes: 007, +44, a grade of 2-, 720p, Rm 101, 612 345 678.
 _KEEPS_ITS_DIGITS = re.compile(
     r"[+(]?0[0-9].*|\+[0-9]+|[0-9]+-|[0-9.]+p|[A-Za-z]+[ .].*|[0-9]+ [0-9A-Z ]+"
+    r"|\([0-9]+\)|[0-9]+(\.[0-9]{3}){2,}"
 )
 _DECIMAL = re.compile(r"-?[0-9]{1,100}\.(?:[0-9]{1,2}|[0-9]{4,100})")  # 1.234 may be thousands
 _SHORT_DURATION = re.compile(r"[0-9]{1,4}:[0-5][0-9]")

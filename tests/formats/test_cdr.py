@@ -325,6 +325,7 @@ def with_sides(name, *rows):
         ([with_sides("Soll/Haben", "5.00,S", "2.00,H")], 3),
         ([with_amounts("£5.00 DR", "£2.00 CR")], 3),
         ([with_sides("event", "5.00,CALL", "2.00,CALL_REFUND")], 3),
+        ([with_sides("Type", "5.00,D", "2.00,C")], 3),
         ([with_sides("D/C", "5.00,D", "2.00,C")], 3),
         ([with_sides("", "5.00,Dr.", "2.00,Cr.")], 2),
         ([with_sides("CrDr", *["5.00,"] * 1200, "2.00,CR")], 1202),
@@ -407,6 +408,11 @@ def test_it_is_said_that_times_keep_the_zone_in_their_heading(source):
     records = source("cdr", at_times("09:10").replace("time", "time (EDT)"))
     assert hours(records) == ["09:10"]
     assert records.decisions[-1].startswith("Times are given in EDT")
+
+
+def test_a_title_may_give_the_zone(source):
+    text = "Time zone: America/New_York\n" + at_times("09:10")
+    assert hours(source("cdr", text, time_zone="UTC")) == ["13:10"]
 
 
 def test_one_of_two_currencies_can_be_chosen(source):

@@ -41,6 +41,7 @@ def test_cells_read_as_excel_shows_them_with_nothing_rounded(workbook):
         "£9.50": (9.5, '"£"0.00" p/h"'),
         "012345678": (12345678, "000-00-0000"),
         "00:02:45.85": timedelta(seconds=165.85),
+        "a\nb": "a_x000D_\nb",
         "12.5%": (0.125, "0%"),
         "TRUE": True,
         "2024-03-04": date(2024, 3, 4),

@@ -322,7 +322,7 @@ def test_a_zone_in_the_heading_is_read_as_a_job_reads_it(ask, zone, hour):
 
 
 @pytest.mark.parametrize(
-    "cells", [["P-1001", "P-1002"], ["R-1", "R-01"], ["4", "4+"], ["+44", "+33"], ["Rm 1", "Rm 2"]]
+    "cells", [["P-1001", "P-1002"], ["R-1", "R-01"], ["4", "4+"], ["+44", "+33"], ["Rm 1", "(2)"]]
 )
 def test_labels_that_could_be_money_stay_as_written(ask, cells):
     assert ask("SELECT x FROM t", t=column(*cells)) == cells
@@ -335,3 +335,15 @@ def test_another_column_may_be_part_of_a_time(ask, refusal, name, cell, hour):
     assert joined in refusal("SELECT HOUR(began) FROM t", t=table)
     assert ask(f"SELECT HOUR({joined}) FROM t", t=table) == [hour]
     assert ask("SELECT HOUR(began) FROM t", {"time_zone": "as-written"}, t=table) == ["4"]
+
+
+@pytest.mark.parametrize("clock", ["9:10", "09:10:00"])
+def test_another_column_may_put_a_time_of_day_after_noon(ask, refusal, clock):
+    table, joined = f"began,ampm\n{clock},PM\n", "CAST(began || ' ' || ampm AS TIME)"
+    assert joined in refusal("SELECT HOUR(began) FROM t", t=table)
+    assert ask(f"SELECT HOUR({joined}) FROM t", t=table) == ["21"]
+
+
+def test_a_zone_in_a_row_of_units(ask):
+    table = "began,n\n(EST),(kg)\n2024-03-15 04:10,1\n2024-03-15 03:10,2\n"
+    assert ask("SELECT MAX(HOUR(began)) FROM t", {"time_zone": "UTC"}, t=table) == ["9"]
