@@ -67,16 +67,16 @@ def read_zone(text: str, time_zone: str | None = None) -> tzinfo:
 
 def is_clearly_zone(cell: str) -> bool:
     """`EST`, `+01:00` or `Europe/Paris`, and not `West` or `+44`, which are more often places."""
-    is_place = (cell.istitle() and "/" not in cell) or re.fullmatch(r"(?i)west|\+\d\d", cell)
+    is_place = re.fullmatch(r"[A-Z][a-z]+|(?i:west)|\+\d\d", cell)
     return bool(re.fullmatch(ZONE, cell, re.IGNORECASE)) and not is_place
 
 
 def zone_in(heading: str) -> str:
     """The zone that a heading such as `Start (UTC)` names, or ""."""
-    # `start_utc` and `StartUtc` are two words, but `America/New_York` is one.
-    spaced = heading if "/" in heading else re.sub(r"_|(?<=[a-z])(?=U[Tt][Cc])", " ", heading)
     unknown = r"\(([ECMP]T|Eastern|Central|Mountain|Pacific)\)"
-    found = re.search(rf"(?<!\w)(?:{ZONE})|{unknown}", spaced, re.IGNORECASE)
+    search = re.compile(rf"(?<!\w)(?:{ZONE})|{unknown}", re.IGNORECASE).search
+    # `America/New_York` is one word, but `start_utc` and `StartUtc` are two.
+    found = search(heading) or search(re.sub(r"_|(?<=[a-z])(?=U[Tt][Cc])", " ", heading))
     return found[0].strip("()") if found else ""
 
 

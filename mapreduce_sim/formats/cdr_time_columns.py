@@ -98,7 +98,10 @@ def _refuse_parts_of_day(sample: ColumnSample) -> None:
 
 def _zone_column(sample: ColumnSample, when: list[int]) -> list[int]:
     zones = [
-        i for i in sample.free if sample.cells[i] and all(map(is_clearly_zone, sample.cells[i]))
+        i
+        for i in sample.free
+        if any(map(is_clearly_zone, sample.cells[i]))
+        and all(re.fullmatch(ZONE, cell, re.IGNORECASE) for cell in sample.cells[i])
     ]
     found = (
         sample.called(f"{ZONE_COLUMN}|offset", [i for i in sample.free if sample.cells[i]])

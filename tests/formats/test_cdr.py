@@ -410,6 +410,17 @@ def test_it_is_said_that_times_keep_the_zone_in_their_heading(source):
     assert records.decisions[-1].startswith("Times are given in EDT")
 
 
+@pytest.mark.parametrize("zones", [("Z", "+01:00"), ("WET", "WEST"), ("UTC", "+01")])
+def test_one_zone_that_could_be_a_place_does_not_hide_its_column(source, zones):
+    text = "time,zone,cost\n" + "".join(f"2024-07-19 09:10,{zone},1\n" for zone in zones)
+    assert hours(source("cdr", text)) == ["09:10", "08:10"]
+
+
+def test_a_heading_with_a_stroke_may_name_the_zone(source):
+    text = at_times("09:10").replace("time", "date/time_utc")
+    assert hours(source("cdr", text, time_zone="Europe/London")) == ["10:10"]
+
+
 def test_a_title_may_give_the_zone(source):
     text = "Time zone: America/New_York\n" + at_times("09:10")
     assert hours(source("cdr", text, time_zone="UTC")) == ["13:10"]
