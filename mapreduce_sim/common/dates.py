@@ -50,6 +50,7 @@ MIDNIGHT = re.compile(r"[ T](0?0:00(:00(\.0+)?)?Z?|12:00(:00)? ?AM)(?! ?[AaPp][M
 # How they write a time of day that has no date.
 DAY_ZERO = re.compile(r"(1899-12-3[01]|1900-01-01|30/12/1899|12/30/1899)[ T]")
 _OTHER_HALF = re.compile(rf"({'|'.join(HALVES)}) ?([\d:]*)")
+_YEAR_BEFORE_ZONE = re.compile(rf"(?<=:\d\d )(\d{{4}}) ({ZONE})$", re.IGNORECASE)  # as Git writes
 _PACKED = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[Tt _]?(\d\d)(\d\d)(\d\d)?)?(?=[ Zz+-]|$)")
 _FILLER = re.compile(
     r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
@@ -217,6 +218,7 @@ def _split(text: str) -> TimeParts:
     if not text.isascii():
         text = _OTHER_HALF.sub(lambda found: f"{found[2]} {HALVES[found[1]]}", text)
         text = re.sub("[年月]", "-", text).replace("日", " ")
+    text = _YEAR_BEFORE_ZONE.sub(r"\2 \1", text)
     if packed := _PACKED.match(text):
         clock = f" {packed[4]}:{packed[5]}:{packed[6] or '00'}" if packed[4] else ""
         text = "-".join(packed.group(1, 2, 3)) + clock + text[packed.end() :]

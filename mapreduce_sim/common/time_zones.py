@@ -25,9 +25,9 @@ _SHARED_NAMES: dict[str, dict[str, float]] = {
 }
 _REGIONS = "Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US"
 _NAME = rf"(?:{'|'.join([*_HOURS, *_SHARED_NAMES])}|(?:{_REGIONS})/[a-z_/-]+)\b"
-_OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d)(?::?\d\d)?(?![\d/.:-])"
+_OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d|(?<= )[+-]\d(?=:))(?::?\d\d)?(?![\d/.:-])"
 # For re.IGNORECASE. A name after an offset, as in `GMT+0100 (Central European Time)`, adds nothing.
-ZONE = rf"{_OFFSET}(?: ?(?:\([a-z ]+\)|\[{_NAME}\]|{_NAME}))?|\({_NAME}\)|{_NAME}"
+ZONE = rf"{_OFFSET}(?: ?(?:\([^\d()]+\)|\[{_NAME}\]|{_NAME}))?|\({_NAME}\)|{_NAME}"
 # What a column of zones is called, in lower case with a space between words.
 ZONE_COLUMN = r"(time ?zone|tz)( name| id| offset)?|(utc|gmt|tz) ?offset( minutes| hours)?"
 

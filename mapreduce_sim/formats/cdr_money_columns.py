@@ -11,7 +11,7 @@ from mapreduce_sim.formats.row import words_in
 # Names are matched whole, in lower case with a space between words.
 _MONEY = (
     "amount|amt|costs?|charges?|charged|price|credit|debit|fees?|revenue|spen[dt]|billed|paid"
-    "|money|total|gross|net|betrag|kosten|preis|montant|importe|bedrag"
+    "|money|total|gross|net|betrag|kosten|preis|montant|coût|importe|bedrag"
 )
 _AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used))*"
 _BESIDE_AMOUNT = r"in|out|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
@@ -20,12 +20,15 @@ _NOT_AMOUNT = (
     r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party|number)\b"
 )
 _CURRENCY_NAME = r".*currency( (iso )?code| id| name)?|curr?|ccy|währung|devise|moneda|valuta"
+# Any other name, such as `Credit`, may be that of a balance or a rate.
+_PLAINLY_AMOUNT = "amount|cost|charge|betrag|kosten|montant|importe|bedrag"
+_HAS_CENTS = re.compile(r"[.,]\d\d$")
 _PHONE_NUMBER = re.compile(r"[+0]\d{3,}|\d{7,}|\d\.\d+E\+(09|1\d)")
 # What marks a refund, in a cell in lower case.
 REFUND = (
     r"(?<!no )(?<!not )(?<![a-z])(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|credited"
     r"|credit (note|memo|adjust)|gutschrift|(rück)?erstattung|storno|remboursement|reembolso"
-    r"|devoluci[oó]n|rimborso|terugbetaling)"
+    r"|devoluci[oó]n|rimborso|terugbetaling|^(returns?|returned|avoir)$)"
 )
 _SIDE_NAME = (
     r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
@@ -69,10 +72,12 @@ def amount_column(sample: ColumnSample) -> int:
         found = [i for i in numbers if not any(map(_PHONE_NUMBER.fullmatch, sample.cells[i]))]
         if found[1:] and found[0] == 0 and all(map(str.isdigit, sample.cells[0])):
             del found[0]  # the caller comes first, and may be a short extension
-        if not any(re.search(r"[.,]\d\d$", cell) for i in found for cell in sample.cells[i]):
+        if not any(_HAS_CENTS.search(cell) for i in found for cell in sample.cells[i]):
             found = []
     rival = rf"\b({_MONEY})\b|^(refund(s|ed)?|subtotal|sum|value|bill)$"
     parts = [i for i in sums if re.search(rival, sample.names[i])]
+    if sample.named and not any(re.search(_PLAINLY_AMOUNT, sample.names[i]) for i in found):
+        parts += [i for i in sums if any(map(_HAS_CENTS.search, sample.cells[i]))]
     if found and len(rivals := sorted({*found, *parts})) > 1:
         sample.ask(f"The amount could be {sample.either(rivals)}", "--amount-column")
     if not found:

@@ -10,7 +10,7 @@ from mapreduce_sim.formats.row import words_in
 
 # Names are matched whole, in lower case with a space between words.
 _WHEN = (
-    "date|time|stamp|and|when|ts|day|utc|gmt|local|dt|tm|at|of|call|epoch|unix| "
+    "date|time|hour|clock|stamp|and|when|ts|day|utc|gmt|local|dt|tm|at|of|call|epoch|unix| "
     "|datum|uhrzeit|zeit|heure|fecha|hora|tijd"
 )
 _START_NAME = rf"({_WHEN})*(start(ed)?|begin|setup|origination|call ?date)({_WHEN})*"

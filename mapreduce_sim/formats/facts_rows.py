@@ -19,7 +19,13 @@ from mapreduce_sim.common.dates import (
 from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.text import listed
-from mapreduce_sim.common.time_zones import AS_WRITTEN, ZONE_COLUMN, is_clearly_zone, read_zone
+from mapreduce_sim.common.time_zones import (
+    AS_WRITTEN,
+    ZONE,
+    ZONE_COLUMN,
+    is_clearly_zone,
+    read_zone,
+)
 from mapreduce_sim.engine.splits import BadRecord, Batch
 from mapreduce_sim.facts.errors import FactError
 from mapreduce_sim.facts.times import TimeLike
@@ -70,8 +76,8 @@ class RowReader:
         elif table:
             pick = _picker(table.columns if table.header else PARTS)
             for batch in _without_faults(table.cells()):
-                rows = map(add, batch.records, repeat([""]))
-                yield batch._replace(records=list(map(pick, rows)))
+                rows = list(map(add, batch.records, repeat([""])))
+                yield from _without_faults(converted(batch._replace(records=rows), pick))
 
     def read(self, row: Any) -> Parsed:
         if not self._table:
@@ -176,6 +182,11 @@ def _whole_time(time: Any, others: dict[str, Any]) -> Any:
             half = "" if time[-1] in "Mm" else text
         elif name != "zone" or is_clearly_zone(text):
             zone = zone or text
+        elif re.fullmatch(ZONE, text):
+            raise FactError(
+                f"The zone {show(text)} could be a time zone or a place.\n\n"
+                "Call its column `time zone` for the first, or `area` for the second."
+            )
     return " ".join(filter(None, [day, time, half, zone if day or kind == "moment" else ""]))
 
 

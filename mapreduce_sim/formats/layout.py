@@ -219,7 +219,7 @@ class _Sample:
         ]
         if rivals:
             row = next((i for i in rivals if self.rows[i].after_gap), rivals[0])
-            follows_header = row == start and has_data
+            follows_header = has_data and row <= end and not self.rows[row].after_gap
             while row + 1 in rivals:
                 row += 1
             readings = {"the header, with a title above it": self.skip_to(row)}

@@ -44,6 +44,8 @@ class Shape(NamedTuple):
     values: frozenset[int]  # the columns of numbers, dates or times
     times: frozenset[int]  # the columns with no more numbers than dates or times
     repeated: frozenset[tuple[int, str]]  # each word that comes twice in one column
+    cases: frozenset[tuple[bool, bool]]  # each letter case that comes twice in the first column
+    has_sections: bool  # a heading by itself comes first, and others follow
     is_numbered: bool  # the first column counts the rows
     header: tuple[str, ...]
 
@@ -66,14 +68,24 @@ class Shape(NamedTuple):
             if kind(cell) == WORD and not (cell in header or USUAL_NAME.fullmatch(cell))
         )
         ids = [int(row[0]) for row in rows if row[0].isdecimal() and len(row[0]) < 19]
+        usual = frozenset(i for i, cells in enumerate(columns) if 2 * cells.count("") <= len(cells))
+        cases = Counter(_letter_case(row[0]) for row in rows)
+        lone = [i for i, row in enumerate(rows) if filled(row) == (0,) and kind(row[0]) == WORD]
         return cls(
-            frozenset(i for i, cells in enumerate(columns) if 2 * cells.count("") <= len(cells)),
+            usual,
             frozenset(i for i, each in enumerate(kinds) if _holds_values(each, not header)),
             frozenset(i for i, each in enumerate(kinds) if each.count(TIME) >= each.count(NUMBER)),
             frozenset(pair for pair, count in words.items() if count > 1),
+            frozenset(case for case, count in cases.items() if count > 1),
+            len(usual) > 2 and len(lone) > 1 and lone[0] == 0,
             {b - a for a, b in pairwise(ids)} == {1},
             tuple(header),
         )
+
+    @property
+    def is_word_list(self) -> bool:
+        """Whether the header says that the first column holds any word, as a word count's does."""
+        return "".join(self.header[:1]).lower() in ("word", "key", "term", "token")
 
     def is_full(self, cells: Cells) -> bool:
         """Whether the row is as wide as the table. A header often leaves its first cell blank."""
@@ -98,18 +110,19 @@ class Shape(NamedTuple):
             if kind(cell) == WORD and i in self.values and _STARTS_AS_NUMBER.match(cell):
                 return False
         first, *rest = filter(None, cells)
-        is_sentence = not rest and len(self.usual) > 1 and _SENTENCE.fullmatch(first)
-        is_heading = self.has_word_for_value(cells) and self._is_like_header(cells)
-        return bool(is_sentence or is_heading or TIME in map(kind, cells)) and not self.repeats(
-            cells
-        )
+        is_lone = not rest and len(self.usual) > 1
+        is_note = is_lone and (self.has_sections or _SENTENCE.fullmatch(first))
+        is_header = self.has_word_for_value(cells) and not self._is_entry(cells)
+        return bool(is_note or is_header or TIME in map(kind, cells)) and not self.repeats(cells)
 
-    def _is_like_header(self, cells: Cells) -> bool:
-        """Under `name,mark`, `pupil,score` is, and `Ada,retired` is not."""
+    def _is_entry(self, cells: Cells) -> bool:
+        """Whether a row of words is written like the data and unlike the header, as `Cy,DQ` is."""
+        if USUAL_NAME.fullmatch(cells[0]) or name_set(cells) & name_set(self.header):
+            return False
         pairs = zip(cells, self.header, strict=False)
-        is_spelt_alike = all(_letter_case(ours) == _letter_case(name) for ours, name in pairs)
-        has_name = USUAL_NAME.fullmatch(cells[0]) or name_set(cells) & name_set(self.header)
-        return bool(is_spelt_alike or has_name) or not self.is_full(cells) or not cells[0]
+        is_unlike_header = any(_letter_case(ours) != _letter_case(name) for ours, name in pairs)
+        is_like_data = cells[0] and _letter_case(cells[0]) in self.cases and self.is_full(cells)
+        return bool(is_unlike_header and is_like_data)
 
     def odd_rows(self, rows: list[Cells], text: str, has_sign: Callable[[str], bool]) -> set[int]:
         """The positions of the rows with a word for a value, or a sign in their text.

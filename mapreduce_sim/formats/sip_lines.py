@@ -112,6 +112,8 @@ def _unusual(context: Context, match: re.Match[bytes]) -> SipMessage | None:
             if any(map(_USUAL_HEADER.match, headers)):
                 context = context._replace(at=match.start(), prefix=prefix)
                 return _copied(context, method, [first, b"\n", *headers])
+            if not headers and _USUAL_HEADER.match(next(below, b"")):
+                before = b""  # it is on a line of its own, and a stray line has cut it off
     if method == "INVITE" and not before.strip():  # with no headers, a job will refuse it by name
         return SipMessage(context, method, match)
     if match.lastindex == 2 or (MESSAGE_LINE.match(before) and not CLOCK.search(before)):
@@ -121,7 +123,8 @@ def _unusual(context: Context, match: re.Match[bytes]) -> SipMessage | None:
 
 def _copied(context: Context, method: str | None, parts: list[bytes]) -> SipMessage | None:
     match = FIRST_LINE.search(b"".join([b"\n", *parts]).replace(b"#015", b""))
-    return SipMessage(context, method, match) if match and match.lastindex != 2 else None
+    is_message = match and (match.lastindex != 2 or method == "INVITE")
+    return SipMessage(context, method, match) if match and is_message else None
 
 
 def _prefixes(before: bytes, below: bytes) -> Iterator[re.Pattern[bytes]]:

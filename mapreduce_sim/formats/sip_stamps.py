@@ -55,7 +55,8 @@ _UNIX_TIME = re.compile(rb"time: (1\d{9})(?:\.(\d{1,6}))?")  # Kamailio's sipdum
 _DATE_SHAPE = re.compile(r"(?<![\d.])\d{1,4}([-/.])\d\d?\1\d{2,4}$")
 _DURATION = re.compile(r"(?:=|\b(?!(?:at|time|info|debug)\b)[A-Z]?[a-z]+:? +)$")
 _PACKET = re.compile(rb"(?<!\S)(\S{3,80})[.:]\w+ -?> (\S{3,80})[.:](\w+)")
-_COLOUR = re.compile(rb"\x1b\[[\d;]*[A-Za-z]")
+# A colour, or syslog's host and program: a host may be called `outbound`.
+_NOT_PROSE = re.compile(rb"\x1b\[[\d;]*[A-Za-z]|(?<!\S)[\w.-]+ [\w./-]+\[\d+\]:")
 _DIRECTIONS = {
     **dict.fromkeys(
         b"received receiving recv rcv rcvd rx read incoming inbound".split(), "received"
@@ -92,6 +93,8 @@ def read_heading(lines: Iterator[bytes], prefixed: bool = False) -> Heading:
     direction = destination = None
     for line in lines:
         is_note, word, is_packet = _classify(line[:500].translate(_WITHOUT_NUMBERS))
+        if not is_note and direction:
+            break  # it is announced with no stamp, and an earlier message's would be the wrong time
         if not is_note:
             continue
         direction = direction or word
@@ -132,8 +135,8 @@ def _classify(line: bytes) -> tuple[bool, str | None, bool]:
     """Whether it is a note, the direction that it names, and whether it announces a packet."""
     if not _is_note(line):
         return False, None, False
-    # PJSIP indents with dots.
-    words = [word.lstrip(b".") for word in _COLOUR.sub(b" ", line).translate(_AS_WORDS).split()]
+    text = _NOT_PROSE.sub(b" ", line).translate(_AS_WORDS)
+    words = [word.lstrip(b".") for word in text.split()]  # PJSIP indents with dots
     ways = chain((_DIRECTIONS.get(word.lower()) for word in words), map(_MARKS.get, words))
     return True, next(filter(None, ways), None), b"> " in line
 

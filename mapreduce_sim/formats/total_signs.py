@@ -110,6 +110,10 @@ class Signs:
         return self.cells[0].lower() in _ALSO_NAMES
 
     @property
+    def is_summary(self) -> bool:
+        return bool(self.label and self.has_gap) or (self.has_bare_label and OTHER in self.meanings)
+
+    @property
     def count(self) -> int:
         """`Grand total` counts twice. Unless it adds up, `All Saints` does not count at all."""
         if _NEVER_A_NAME.fullmatch(self.label):

@@ -122,19 +122,21 @@ def find_totals(
     data = _Sums(dict.fromkeys(shape.values, 0), dict.fromkeys(shape.values, 0))
     if not (rows := list(_add_up(read(), data, shape, mark))):
         return {}
-    _forget_chance_sums([row.signs for row in rows[:-1] if row.signs.label], data, mark)
-    last = rows[-1]
-    doubtful = [*_at_ends(rows, data), *_subtotals(read, last.signs, data, mark, grouped)]
+    first, last = rows[0], rows[-1]
+    doubtful = [
+        *(row.line for row in (first, last) if _is_total_at_an_end(row.signs, data, shape)),
+        *_summaries(rows[-FOOT:]),
+        *_subtotals(read, last.signs, data, mark, grouped),
+    ]
     found = dict.fromkeys(doubtful, False)
-    is_closed = rows[0].line in found or last.line in found
+    # Unless the table also begins or ends with a total, a row may add up by chance.
+    is_closed = first.line in found or last.line in found
     # Excel's `Ada Count` goes with `Grand Count`.
-    ending = f" {last.signs.label.rpartition(' ')[2]}" if last.line in found else None
+    ending = f" {last.signs.label.rpartition(' ')[2]}" if last.line in found else ()
     for line, signs, _, above in rows:
-        # Unless the table also begins or ends with a total, a row may add up by chance.
         has_signs = signs.count > 1 and (is_closed or signs.label or signs.terms >= FEWEST_TERMS)
         is_under_total = above in found and (signs.is_suspect or signs.has_weak_label)
-        label = f" {signs.label}" if signs.has_gap else signs.label
-        if has_signs or is_under_total or (ending and signs.label and label.endswith(ending)):
+        if has_signs or is_under_total or signs.label.endswith(ending):
             found[line] = signs.is_certain and is_closed
     return found
 
@@ -177,37 +179,26 @@ def _ends(rows: list[Cells], mark: str) -> set[int]:
     return {*islice(first, 1), *islice(last, FOOT)}
 
 
-def _forget_chance_sums(labelled: list[Signs], data: _Sums, mark: str) -> None:
-    """A label that adds up less often than not is a name, such as the petrol station's."""
-    seen = Counter(signs.label for signs in labelled)
-    summed = Counter(signs.label for signs in labelled if signs.terms)
-    for signs in labelled:
-        if signs.terms and 2 * summed[signs.label] < seen[signs.label]:
-            signs.terms = 0
-            data.add([signs.cells], mark)
+def _is_total_at_an_end(signs: Signs, data: _Sums, shape: Shape) -> bool:
+    """Here one sign is enough: a label by itself, or being the sum of all the other rows."""
+    if not signs.terms and (signs.label or not signs.is_familiar):
+        terms = data.terms_of(signs.numbers, _Sums(signs.numbers, Counter(list(signs.numbers))))
+        signs.terms = terms if terms >= (2 if signs.is_suspect else FEWEST_TERMS) else 0
+    is_word = shape.is_word_list and signs.cells[0].islower()
+    is_name = is_word or (signs.is_familiar and TOTAL not in signs.meanings)
+    is_labelled = (signs.has_bare_label and not is_name) or (signs.label and signs.has_gap)
+    return bool(signs.terms or signs.count > 1 or is_labelled)
 
 
-def _at_ends(rows: list[_Row], data: _Sums) -> Iterator[int]:
-    """A first or last row that is the sum of the rest or has a label, and summaries in the foot."""
-    first, last = rows[0], rows[-1]
-    is_word_count = all(c.islower() or c.isdigit() for c in first.signs.cells + last.signs.cells)
-    for line, signs, _, _ in (first, last):
-        if not signs.terms and (signs.label or not signs.is_familiar):
-            terms = data.terms_of(signs.numbers, _Sums(signs.numbers, Counter(list(signs.numbers))))
-            signs.terms = terms if terms >= (2 if signs.is_suspect else FEWEST_TERMS) else 0
-        is_name = is_word_count or (signs.is_familiar and TOTAL not in signs.meanings)
-        is_labelled = signs.has_bare_label and not is_name
-        if signs.terms or signs.count > 1 or is_labelled or (signs.label and signs.has_gap):
-            yield line
-    for row, above in pairwise(reversed(rows)):  # such as `Highest,,38` over `Lowest,,30`
-        if row.above != above.line or not all(
-            r.signs.label and r.signs.has_gap for r in (row, above)
-        ):
-            break
-        yield above.line
-    for row in rows[-FOOT:]:
-        if row.is_near and (row.signs.label or row is last):  # one with no name must be last
+def _summaries(foot: list[_Row]) -> Iterator[int]:
+    """Rows that are about what their label says, and summaries that end the table together."""
+    for row in foot:
+        if row.is_near and (row.signs.label or row is foot[-1]):  # one with no name must be last
             yield row.line
+    for row, above in pairwise(reversed(foot)):  # such as `Highest,38` over `Lowest,30`
+        if row.above != above.line or not (row.signs.is_summary and above.signs.is_summary):
+            return
+        yield from (above.line, row.line)
 
 
 def _subtotals(

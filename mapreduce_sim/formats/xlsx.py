@@ -86,8 +86,8 @@ def _rows(values: Any, formulas: Any) -> Iterator[Cells]:
                 if formula and cell.value is None and cell.data_type == "n":
                     cells[i] = str(getattr(formula, "text", formula))
         for column, last in merged.get(number, []):
-            # A number would be added up more than once, unless it is a first column of labels.
-            if any(cell.data_type != "n" for cell in row[column : max(2, column + 1)]):
+            # The first column names the rows. In any other, a number must be added up only once.
+            if column < len(row) and (column == 0 or row[column].data_type != "n"):
                 spread[column] = last, cells[column]
         for column, (last, text) in spread.items():
             if number <= last and any(cells):
@@ -105,13 +105,10 @@ def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
         while block := xml.read(2**20):
             areas.update(re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', tail + block))
             tail = block[-50:]
-    bounds: list[Any] = [range_boundaries(area.decode()) for area in areas]
-    wide = {top for left, top, right, _ in bounds if right > left}
-    headings = wide & {min((top for _, top, _, bottom in bounds if bottom > top), default=0)}
     merged: dict[int, list[tuple[int, int]]] = {}
+    bounds: list[Any] = [range_boundaries(area.decode()) for area in areas]
     for left, top, _, bottom in bounds:
-        if top not in headings:  # a header of two levels
-            merged.setdefault(top, []).append((left - 1, bottom))
+        merged.setdefault(top, []).append((left - 1, bottom))
     return merged
 
 

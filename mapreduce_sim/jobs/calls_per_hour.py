@@ -58,7 +58,7 @@ def reducer2(key, values):
         return (key, sum(values))
     # A sent call may be a call of its own, or the second leg of one that is counted already.
     directions = sorted(set(values))
-    if PARAMS["calls"] == "ask" and len(directions) > 1 and directions != ["received", "unknown"]:
+    if PARAMS["calls"] == "ask" and len(directions) > 1:
         choices = " or ".join([f"calls={each}" for each in directions if each != "unknown"][:5])
         raise InputError(
             "This log has INVITEs that go different ways, and nothing links them.\n\n"

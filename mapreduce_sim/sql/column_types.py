@@ -90,7 +90,8 @@ class TableColumn:
             orders={} if odd_dates else orders.differing,
         )
 
-        kinds = {group.form.kind for group in self.groups}
+        forms = [group.form for group in self.groups]
+        kinds = {form.kind for form in forms}
         if not kinds:
             return Type(NULL) if self.is_blank else text
         if kinds == {NUMBER} and not odd_numbers:
@@ -98,16 +99,17 @@ class TableColumn:
                 return text._replace(some_numbers=True, all_numbers=True)
             return text._replace(kind=NUMBER, decimals=self._decimals())
         if kinds <= {DATE, MOMENT} and not odd_dates:
-            return text._replace(
-                kind=MOMENT if MOMENT in kinds else DATE,
-                zoned=self._note_dates(orders),
-                heading_zone=self._heading_zone(),
-            )
+            self._note_orders(orders)
+            return self._with_clock(text._replace(kind=MOMENT if MOMENT in kinds else DATE))
         if kinds == {TIME} and (why := self._rest_elsewhere(self.groups[0], HALF_DAY_COLUMN)):
             return text._replace(unsure=True, why=why, doubts={TIME: why})
-        if all(group.form.unit == "seconds" for group in self.groups):
+        if all(form.unit == "seconds" for form in forms):
             return text._replace(kind=TIME if kinds == {TIME} else TEXT, duration=True)
-        if kinds in ({TIME}, {TRUTH}):
+        is_clock = any(form.padded for form in forms)
+        is_short = kinds == {TIME} and not is_clock and any(form.code for form in forms)
+        if is_short and not any(form.unit for form in forms):
+            return text._replace(short_times=True)
+        if kinds in ({TIME}, {TRUTH}) and not is_short:
             return text._replace(kind=kinds.pop())
         mostly_times = self._is_most(self._of_kind(DATE, MOMENT, TIME, DURATION))
         doubt = odd_numbers if self._is_most(self.numbers) else odd_dates if mostly_times else None
@@ -237,23 +239,25 @@ class TableColumn:
         advice = f"If it is, write {joined}.\nIf not, add --time-zone {AS_WRITTEN}"
         return self._doubt(f"{others[0]} may be part of this time", [times], advice)
 
-    def _heading_zone(self) -> str:
+    def _with_clock(self, type: Type) -> Type:
         """As in a job, a heading's zone is converted only when --time-zone asks for another."""
-        is_plain = all(group.form.kind == MOMENT and not group.form.unit for group in self.dates)
-        is_wanted = is_plain and self.options.time_zone
-        return zone_in(min(self.table.headings(self.position))) if is_wanted else ""
+        if any(group.form.unit for group in self.dates):
+            if type.time_zone:
+                return type
+            said = f"The times in {self.name} are given in UTC (see --time-zone)."
+            self.table.source.decisions.append(said)
+            return type._replace(clock="UTC")
+        has_clocks = all(group.form.kind == MOMENT for group in self.dates)
+        zone = zone_in(min(self.table.headings(self.position))) if has_clocks else ""
+        if type.time_zone:
+            return type._replace(heading_zone=zone)
+        return type._replace(clock=zone.upper() if type.kind == MOMENT else None)
 
-    def _note_dates(self, orders: Choice) -> bool | None:
-        """Tell the user what was decided, and return `Type.zoned`."""
-        said, moments = self.table.source.decisions, self._of_kind(MOMENT)
+    def _note_orders(self, orders: Choice) -> None:
         for proof in orders.proofs:
             settled = Settled(proof.form.proof, proof.first, self._locate(proof.first, proof.file))
-            said += order_decision(settled, len(orders.by_file) if orders.shared else 1)
-        if self.options.time_zone or not moments:
-            return None
-        if zoned := any(group.form.unit for group in moments):
-            said.append(f"The times in {self.name} are given in UTC (see --time-zone).")
-        return zoned
+            files = len(orders.by_file) if orders.shared else 1
+            self.table.source.decisions += order_decision(settled, files)
 
     # Messages, and the cells that they quote
 

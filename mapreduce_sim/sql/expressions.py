@@ -273,6 +273,11 @@ class Compiler:
             apply(strftime, TEXT, as_text(terms[0]), constant(datetime.max, Type(MOMENT)))
         function = FUNCTIONS[name]
         if name == "UNIX_TIMESTAMP":
+            if (zone := terms[0].type.clock) not in (None, "", "UTC", "GMT"):
+                raise SqlError(
+                    f"The heading of {terms[0].text} may say that its times are in {zone}.\n\n"
+                    "If it does, add --time-zone UTC. If not, add --time-zone as-written."
+                )
             function = function._replace(
                 call=partial(function.call, time_zone=self.scope.time_zone)
             )

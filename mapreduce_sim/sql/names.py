@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -13,7 +14,17 @@ from mapreduce_sim.sql.parsing import Node, sql
 from mapreduce_sim.sql.survey import cell_form
 from mapreduce_sim.sql.tables import QueryTable, find_table, matches, quoted
 from mapreduce_sim.sql.terms import Getter, Term
-from mapreduce_sim.sql.values import DATE, MOMENT, NULL, NUMBER, TEXT, CellCache, SqlError, Type
+from mapreduce_sim.sql.values import (
+    DATE,
+    MOMENT,
+    NO_VALUE,
+    NULL,
+    NUMBER,
+    TEXT,
+    CellCache,
+    SqlError,
+    Type,
+)
 from mapreduce_sim.usercode.inputs import input_name
 
 
@@ -156,10 +167,17 @@ class Scope:
 def _typed(cell: Getter, type: Type) -> Getter:
     if type.marks or type.orders:
         cell = _respelt(cell, type.marks, type.orders)
+    if type.duration or type.short_times:
+        cell = partial(_unless_no_value, cell)
     if type.kind in (TEXT, NULL):
         return cell
     cells = CellCache(type)
     return lambda record: cells[cell(record)]
+
+
+def _unless_no_value(cell: Getter, record: Any) -> Any:
+    text = cell(record)
+    return None if text is None or text.lower() in NO_VALUE else text
 
 
 def _respelt(

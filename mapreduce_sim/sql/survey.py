@@ -47,9 +47,9 @@ class CellForm(NamedTuple):
     kind: str
     proof: str = ""  # the decimal mark or date order that it proves, or EITHER if it needs one
     unit: str = ""  # a currency, %, a time zone, or "seconds" if it can be read as a duration
-    code: bool = False  # a number that must stay as it was written, or a date that may not be one
+    code: bool = False  # a number that must stay as written, or a date or time that may not be one
     places: int = 0  # after the point of a plain decimal
-    padded: bool = False  # its last decimal place is 0
+    padded: bool = False  # a decimal that ends in 0, or a time in full: 09:05 or 9:05 PM
 
     @property
     def is_code_like_date(self) -> bool:
@@ -110,7 +110,9 @@ def _time_form(text: str) -> CellForm:
     zone = split_time(text).zone
     if kind == "clock" and zone:
         return _WORDS  # a zone means nothing without a date, and 09:00-10:00 may be a range
-    return CellForm(_TIME_KINDS[kind], day_order(text) or "", zone)
+    if _SHORT_DURATION.fullmatch(text):  # 3:45 may be a song's length, or a chapter and verse
+        return CellForm(TIME, code=len(text) == 4, padded=len(text) == 5 and text[0] == "0")
+    return CellForm(_TIME_KINDS[kind], day_order(text) or "", zone, padded=kind == "clock")
 
 
 def _json_form(value: Any) -> tuple[CellForm, str]:

@@ -86,7 +86,7 @@ def as_kind(term: Term, kind: str, order: str | None = None) -> Term:
     if kind == NUMBER and term.type.duration:
         text = as_text(term)._replace(type=Type(TEXT, duration=True))
         return apply(text_reader(text, kind), kind, text)._replace(text=term.text)
-    if term.kind == TEXT:
+    if term.kind == TEXT and not (kind == NUMBER and term.type.short_times):
         if term.type.why:
             raise SqlError(f"{term.text} is text, but {kind} is needed. {term.type.why(kind)}")
         return apply(text_reader(term, kind, order), kind, term)
@@ -94,7 +94,7 @@ def as_kind(term: Term, kind: str, order: str | None = None) -> Term:
         hint = " A date goes in quotes: '2010-02-07'." if kind in (DATE, MOMENT) else ""
         if kind == NUMBER and term.kind in (DATE, MOMENT):
             hint = "\nDATEDIFF(end, start) gives days, and UNIX_TIMESTAMP(x) gives seconds."
-        if kind == NUMBER and term.kind == TIME:
+        if kind == NUMBER and term.kind in (TIME, TEXT):
             hint = f"\n{short_duration_advice(term.text)}"
         raise SqlError(f"{term.text} is {term.kind}, but {kind} is needed there.{hint}")
     return apply(CONVERSIONS[term.kind, kind], kind, term)
@@ -145,9 +145,15 @@ def comparable(terms: Sequence[Term], ordered: bool) -> list[Term]:
         return seconds
     if not ordered and (texts or not any(term.constant for term in terms)):
         check_spellings(terms)
-    if {term.type.zoned for term in terms} >= {True, False}:
-        zoned, plain = (next(t.text for t in terms if t.type.zoned is z) for z in (True, False))
-        raise SqlError(f"{zoned} has time zones, but {plain} has none.\n\n{MIXED_CLOCKS_ADVICE}")
+    clocks = {term.type.clock: term.text for term in terms if term.type.clock is not None}
+    if len(clocks) > 1:
+        said = [
+            f"{name} {f'is in {zone}' if zone else 'has no time zone'}"
+            for zone, name in clocks.items()
+        ]
+        raise SqlError(f"{said[0]}, but {said[1]}.\n\n{MIXED_CLOCKS_ADVICE}")
+    if any(term.type.short_times for term in terms) and all(map(_could_be_time, terms)):
+        kinds = {TIME}
     if kinds == {TEXT}:
         forms = (cell_form(term.get(None) or "") for term in texts if term.constant)
         if ordered or any(
@@ -172,6 +178,11 @@ def comparable(terms: Sequence[Term], ordered: bool) -> list[Term]:
         else as_kind(term, kind, order)
         for term in terms
     ]
+
+
+def _could_be_time(term: Term) -> bool:
+    is_time = term.constant and term.kind == TEXT and cell_form(term.get(None) or "").kind == TIME
+    return is_time or term.type.short_times or term.kind in (TIME, NULL)
 
 
 def _in_seconds(terms: Sequence[Term]) -> list[Term] | None:
@@ -209,6 +220,22 @@ def check_spellings(terms: Sequence[Term]) -> None:
                 )
 
 
+def _check_order(term: Term) -> None:
+    """Refuse to put 3.10 before 3.9, since they may be versions."""
+    column, name = term.type.decimals, term.text
+    if not (column and column.padded and column.places >= {1, 2}):
+        return
+    cells = {cell for cell in column.cells() if cell[-2] == "." or cell.endswith(".10")}
+    for cell in sorted(cells):
+        if cell[-2] == "." and cell[-1] > "1" and (tenth := f"{cell[:-1]}10") in cells:
+            raise SqlError(
+                "I cannot tell whether these are numbers or versions, which sort differently:\n\n"
+                f"  {column.locate(cell)}: {cell}\n  {column.locate(tenth)}: {tenth}\n\n"
+                f"For numbers, write CAST({name} AS REAL). For versions, sort by each part:\n"
+                f"FLOOR({name}), CAST(SUBSTR({name}, INSTR({name}, '.') + 1) AS INT)"
+            )
+
+
 def _number_or_text(mark: str, text: str) -> Any:
     """In a column of codes such as E32 and 85, the second equals 85 and the first no number."""
     number = find_number(text, mark)
@@ -222,7 +249,7 @@ def common_type(terms: Sequence[Term]) -> tuple[list[Getter], Type]:
     if len(kinds) <= 1:
         type = known[0].type if known else Type(NULL)
         if kinds == {TEXT} and len(known) > 1:  # the others need not be numbers, as the first is
-            type = type._replace(all_numbers=False, duration=False)
+            type = type._replace(all_numbers=False, duration=False, short_times=False)
         if kinds == {TIME} and not all(term.type.duration for term in known):
             type = type._replace(duration=False)
         return [term.get for term in terms], type
@@ -244,6 +271,9 @@ def _check_comparable(term: Term) -> None:
 def sort_key(term: Term) -> Callable[[Any], Any] | None:
     """How the term's values sort, or None if it is as Python would."""
     _check_comparable(term)
+    _check_order(term)
+    if term.type.short_times:
+        return values.read_time
     if term.type.duration and term.kind == TEXT:
         return lambda text: duration_seconds(text) or 0
     return partial(values.numbers_first, mark=term.type.mark) if term.type.some_numbers else None

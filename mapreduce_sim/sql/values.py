@@ -52,9 +52,12 @@ class Type(NamedTuple):
     time_zone: str | None = None  # the user's
     marks: Mapping[str, str | None] = {}  # by file, where a column's files differ in them
     orders: Mapping[str, str | None] = {}
-    zoned: bool | None = None  # whether a column's times had zones, if that is known and matters
+    clock: str | None = None  # with no --time-zone, the zone that a column's times are in, or ""
     heading_zone: str = ""  # that of a column's times, if only its heading names one
     duration: bool = False  # every cell is like 00:08:10, and as a number means seconds
+    short_times: bool = (
+        False  # every cell is like 3:45, which is shown as written but sorts by value
+    )
     decimals: "Decimals | None" = None
     # The rest describe text that comes from a column.
     some_numbers: bool = False  # they sort by value, before the words

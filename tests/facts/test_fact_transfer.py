@@ -224,3 +224,12 @@ def test_an_export_replaces_a_file_only_when_told_to_and_never_the_store(robots,
 def test_a_time_is_read_as_a_job_would_read_it(load, names, cells, time):
     (fact,) = load(f"{names},entity,attribute,value\n{cells},Ada,n,1\n").facts()
     assert str(fact.time) == time
+
+
+@pytest.mark.parametrize("zone", ["WEST", "+01"])
+def test_a_zone_that_may_be_a_place_is_a_question(load, zone):
+    text = f"time,zone,entity,attribute,value\n2025-07-14 10:00,{zone},Ada,n,1\n"
+    with pytest.raises(FactError, match="(?s)line 2: .*a time zone or a place"):
+        load(text)
+    assert [fact.time.hour for fact in load(text.replace("zone", "time zone"))] == [9]
+    assert [fact.time.hour for fact in load(text.replace("zone", "area"))] == [10]

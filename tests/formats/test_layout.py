@@ -144,6 +144,8 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         (MARKS + "Total with tax,52.8\n", 6, {"--totals drop": 4}),
         (MARKS + "**Grand\xa0Total**,44\n", 6, {"--totals drop": 4}),
         (MARKS.lower() + "average,11\n", 6, {"--totals drop": 4}),
+        (MARKS + "Highest,15\nLowest,8\n", 6, {"--totals drop": 4}),
+        (MARKS.lower() + "total,99\n", 6, {"--totals drop": 4}),
         (DAYS + "Highest,,4\nLowest,,1\n", 5, {"--totals drop": 3}),
         ("day,shop,n,note\n2025-03-01,BP,40,x\n2025-03-08,Total,40,\n", 3, {"--totals keep": 2}),
         ("a,n\nAda,40\nTotal,11\nTotal,6\nTotal,57\n", 5, {"--totals drop": 3}),
@@ -158,6 +160,7 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         ("0,1,2\n5,6,7\n8,9,3\n", 1, {"--header": 2, "--no-header": 3}),
         ("Runner,100,200\nAda,12.1,25.3\nBo,11.9,24.8\n", 1, {"--header": 2}),
         (PAIRS.replace("Ada", "Who?,How many?\nQID1,QID2\nAda"), 3, {"--header-rows 3": 3}),
+        ("id,n\nID,N\nQID1,QID2\n7,1\n8,2\n9,5\n", 3, {"--header-rows 3": 3}),
         (PAIRS + "Everyone,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
         (PAIRS.replace("Ada", "England,7\nAda"), 2, {"--totals drop": 3}),
         ("day,n\n2025-03-01,1\n2025-03-02,5\nBoth,6\n", 4, {"--totals drop": 2}),
@@ -232,9 +235,14 @@ def test_details_are_titles_only_above_a_header(source):
         assert [row[1] for row in records] == ["500", "200", "45"]
 
 
-def test_a_name_that_sometimes_adds_up_by_chance_is_data(source, placed):
-    rows = "Shell,2\nEsso,3\nTotal,9\n" * 40 + "Shell,2\nEsso,3\nTotal,5\nBP,4\nCo,.\n"
-    assert len(placed(source("csv", "station,n\n" + rows), [9, 200])) == 125
+def test_a_name_that_never_adds_up_is_data(source, placed):
+    rows = "Shell,2\nEsso,3\nTotal,9\n" * 40 + "BP,4\nCo,.\n"
+    assert len(placed(source("csv", "station,n\n" + rows), [9, 200])) == 122
+
+
+def test_section_headings_are_not_records(source, placed):
+    text = "name,form,n\nNorth,,\nAda,a,30\nBo,b,31\nSouth,,\nCy,c,38\n"
+    assert [line for line, row in placed(source("csv", text)) if isinstance(row, str)] == [2, 5]
 
 
 def test_a_small_total_of_both_signs_is_found_in_a_long_file(source):
@@ -263,6 +271,7 @@ def test_subtotals_with_no_known_label_are_dropped_from_every_split(source, plac
     [
         (PAIRS, "pupil,mark"),
         (PAIRS, "robot,mark"),
+        (MARKS, "child,score"),
         (PAIRS, "Printed,2025-03-01"),
         (PAIRS + "Dot,9\nEve,3\n" * 200, "pupil,n"),
         (DAYS, "Exported by Sam,,"),

@@ -100,7 +100,7 @@ def test_one_rule_reads_every_shape(source, placed, answer, shape):
 
 
 def test_the_other_jobs(source, answer):
-    records = source("sip", log("sippy"), calls("24 Mar 08:00:00"), year=2024)
+    records = source("sip", log("sippy"), calls("24 Mar 08:00:00 rx"), year=2024)
     assert answer("calls_per_day", records) == {"2024-03-19": "2", "2024-03-24": "1"}
     assert answer("calls_per_weekday", records) == {"00sun": "1", "02tue": "2"}
     assert answer("calls_per", records, {"by": "weekday"}) == {"00sun": "1", "02tue": "2"}
@@ -205,6 +205,7 @@ def test_a_later_date_settles_the_order(source):
         ([calls("2024-03-19 09:00:00 CST")], {}, "--time-zone America/Chicago"),
         ([calls("Tue Mar 19 09:00:00 BRT 2024")], {}, "a time zone that I do not know"),
         ([calls("2024-03-19 09:00:00 rx", "2024-03-19 10:00 rx")], {}, "no time stamp that I can"),
+        ([calls("2024-03-19 09:00:00 rx", "<--- SIP read --->")], {}, "no time stamp that I can"),
         ([calls("2024-02-30 09:00:00")], {}, "is not a date"),
         ([log("sipp").encode().replace(b"ID: a", b"ID: \xfe")], {}, "Call-ID, .xfe, is not UTF-8"),
         ([calls("15 Oct 09:00:00"), calls("15 Jul 09:00:00")], {"year": 2013}, "ends in October"),
@@ -345,6 +346,8 @@ def test_linked_legs_are_one_call_and_others_are_a_question(source, answer, job)
         total(pbx)
     with pytest.raises(MapReduceError, match="does not say which way"):
         total(legs("note a"), calls="received")
+    with pytest.raises(MapReduceError, match="calls=all"):
+        total(legs("Received a", "Passed on x"))
 
 
 @pytest.mark.parametrize("prefix", ["", "pbx-1 | ", "2024-03-19T09:00:00Z pbx asterisk[2]: "])
@@ -388,6 +391,23 @@ def test_a_capture_has_addresses_and_no_direction(source, answer, phone, server,
         total(text)
     with pytest.raises(JobError, match="does not say which way"):
         total(text, calls="received")
+
+
+def test_a_hosts_name_is_not_a_direction(source):
+    text = legs("outbound pbx[7]: Received a", "outbound pbx[7]: Transmitting x")
+    assert [each.direction for each in source("sip", text)] == ["received", "sent"]
+
+
+def test_a_stray_line_under_a_prefixed_invite_does_not_hide_its_call(source, answer):
+    def count(stray):
+        first, *rest = message("a")
+        text = "".join(f"2024-03-19T09:00:00Z {line}\n" for line in [first, stray, *rest])
+        return answer("calls_per_day", source("sip", text))
+
+    assert count("  == Using SIP RTP CoS mark 5") == {"2024-03-19": "1"}
+    for stray in "", "Reloading":
+        with pytest.raises(JobError, match="(?s)no To header.*line 1"):
+            count(stray)
 
 
 def test_sipdump(source):

@@ -84,6 +84,25 @@ def test_a_year_merged_down_names_each_row(workbook):
     assert [row["year"] for row in read(path, format="csv")] == ["2023", "2023"]
 
 
+def test_a_cell_merged_across_does_not_undo_one_merged_down(workbook):
+    rows = [["team", "n", "a", "b"], ["Red", 5, "note"], [None, 7, "x", "y"]]
+    book = load_workbook(path := workbook(A=rows))
+    book["A"].merge_cells("A2:A3")
+    book["A"].merge_cells("C2:D2")
+    book.save(path)
+    assert [row["team"] for row in read(path, format="csv")] == ["Red", "Red"]
+
+
+def test_a_header_of_two_levels_is_never_data(workbook):
+    rows = [["Name", "Marks"], [None, "Test 1", "Test 2"], ["Ada", 5, 7], ["Bo", 6, 9]]
+    book = load_workbook(path := workbook(A=rows))
+    book["A"].merge_cells("A1:A2")
+    book["A"].merge_cells("B1:C1")
+    book.save(path)
+    found = [(row["name"], row["test 2"]) for row in read(path, format="csv")]
+    assert found == [("Ada", "7"), ("Bo", "9")]
+
+
 def test_several_sheets_with_data_are_a_question(workbook):
     path = workbook(A=[["n"], [1]], B=[["n"], [2]])
     with pytest.raises(InputError, match='Add --sheet "A" or --sheet "B"'):

@@ -347,3 +347,31 @@ def test_another_column_may_put_a_time_of_day_after_noon(ask, refusal, clock):
 def test_a_zone_in_a_row_of_units(ask):
     table = "began,n\n(EST),(kg)\n2024-03-15 04:10,1\n2024-03-15 03:10,2\n"
     assert ask("SELECT MAX(HOUR(began)) FROM t", {"time_zone": "UTC"}, t=table) == ["9"]
+
+
+def test_a_zone_in_a_heading_is_never_ignored(ask, refusal):
+    table = "left_utc,landed_est\n2024-03-15 09:00,2024-03-15 06:00\n"
+    for query, answer in [
+        ("SELECT UNIX_TIMESTAMP(landed_est) - UNIX_TIMESTAMP(left_utc) FROM t", "7200"),
+        ("SELECT COUNT(*) FROM t WHERE landed_est > left_utc", "1"),
+    ]:
+        assert "--time-zone UTC" in refusal(query, t=table)
+        assert ask(query, {"time_zone": "UTC"}, t=table) == [answer]
+
+
+def test_what_may_not_be_a_time_of_day_stays_as_written_and_sorts_by_value(ask, refusal):
+    table = column("3:45", "12:05", "n/a", "9:30")
+    assert ask("SELECT x FROM t ORDER BY x", t=table) == ["NULL", "3:45", "9:30", "12:05"]
+    assert ask("SELECT MIN(x), MAX(x), MAX(HOUR(x)) FROM t", t=table) == ["3:45|12:05|12"]
+    assert ask("SELECT id FROM t WHERE x > '10:00' OR x = '03:45'", t=table) == ["1", "2"]
+    assert "two readings" in refusal("SELECT MAX(x) FROM t", t=column("9:30", "1:02:03"))
+
+
+def test_numbers_that_may_be_versions_are_not_sorted_unasked(ask, refusal):
+    table = column("3.10", "3.9", "3.11")
+    message = refusal("SELECT MAX(x) FROM t", t=table)
+    assert "line 3: 3.9\n" in message and "line 2: 3.10\n" in message
+    by_parts = message.splitlines()[-1]
+    assert ask(f"SELECT x FROM t ORDER BY {by_parts}", t=table) == ["3.9", "3.10", "3.11"]
+    assert ask("SELECT MAX(CAST(x AS REAL)) FROM t", t=table) == ["3.9"]
+    assert ask("SELECT MAX(x) FROM t", t=column("3.10", "3.90", "4.5")) == ["4.5"]
