@@ -100,6 +100,7 @@ input_options = bundle(
     click.option("--delimiter", metavar="CHAR", help='Between cells: ";", tab... [worked out]'),
     click.option("--header/--no-header", default=None, help="Is there a header? [worked out]"),
     click.option("--skip-lines", type=int, metavar="N", help="Lines above a table. [worked out]"),
+    click.option("--last-line", type=int, metavar="N", help="Where a table ends. [the last line]"),
     click.option("--header-rows", type=int, metavar="N", help="2, if units are under the names."),
     click.option("--totals", metavar="keep|drop", help="For rows that may be totals."),
     click.option("--columns", type=_names, metavar="A,B,...", help="Names for a table's columns."),

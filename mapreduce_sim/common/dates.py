@@ -58,7 +58,9 @@ _FILLER = re.compile(
 )
 _DATE = re.compile(r"(\d{1,4}|[a-z]{3,9})([-/. ]) *(\d\d?|[a-z]{3,9})[-/. ] *(\d{4}|\d\d?)\.?")
 _NO_YEAR = re.compile(r"([a-z]{3,9})[-/. ] *\d\d?|\d\d?[-/. ] *([a-z]{3,9})")
-_DURATION = re.compile(r"(-?)([0-9]{1,9}):([0-5][0-9]):([0-5][0-9])(?:[.,]([0-9]{1,9}))?")
+_DURATION = re.compile(
+    r"(?:(-)|([0-9]{1,9}) days?,? )?([0-9]{1,9}):([0-5][0-9]):([0-5][0-9])(?:[.,]([0-9]{1,9}))?"
+)
 _SERIAL = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")  # days since 1900: 1954 to 2091
 _UNIX = re.compile(r"(1\d{9})(?:\d{3}|\d{6}|\.\d+)?")  # seconds since 1970: 2001 to 2033
 
@@ -111,11 +113,11 @@ def number_time(text: str) -> datetime | None:
 
 
 def duration_seconds(text: str) -> int | Decimal | None:
-    """The seconds in `00:08:10` or `25:00:00`. None for `8:10`, whose 8 may be hours or minutes."""
+    """The seconds in `25:00:00` or `1 day 1:00:00`. None for `8:10`: 8 may be hours or minutes."""
     if not (found := _DURATION.fullmatch(text)):
         return None
-    sign, hours, minutes, seconds, fraction = found.groups()
-    whole = 3600 * int(hours) + 60 * int(minutes) + int(seconds)
+    sign, days, hours, minutes, seconds, fraction = found.groups("")
+    whole = 3600 * (24 * int(days or 0) + int(hours)) + 60 * int(minutes) + int(seconds)
     return Decimal(f"{sign}{whole}.{fraction}") if fraction else int(f"{sign}{whole}")
 
 

@@ -21,7 +21,7 @@ _REPLACEMENTS = {
     "`mrsim verify`": "verify_job",
 }
 # Flags whose argument has the same name, by the kind of value that it takes.
-_NUMBERS = ("year", "skip-lines", "header-rows", "limit")
+_NUMBERS = ("year", "skip-lines", "last-line", "header-rows", "limit")
 _LISTS = ("columns", "widths", "ignore-columns")
 _TEXTS = (
     *("format", "encoding", "sheet", "delimiter", "totals", "time-column", "amount-column"),

@@ -23,11 +23,13 @@ _SHARED_NAMES: dict[str, dict[str, float]] = {
     "IST": {"Asia/Kolkata": 5.5, "Europe/Dublin": 1, "Asia/Jerusalem": 2},
     "AST": {"America/Halifax": -4, "Asia/Riyadh": 3},
 }
+# These follow the changes of the clocks.
+_PLACES = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
 _REGIONS = "Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US"
 _NAME = rf"(?:{'|'.join([*_HOURS, *_SHARED_NAMES])}|(?:{_REGIONS})/[a-z_/-]+)\b"
 _OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d|(?<= )[+-]\d(?=:))(?::?\d\d)?(?![\d/.:-])"
 # For re.IGNORECASE. A name after an offset, as in `GMT+0100 (Central European Time)`, adds nothing.
-ZONE = rf"{_OFFSET}(?: ?(?:\([^\d()]+\)|\[{_NAME}\]|{_NAME}))?|\({_NAME}\)|{_NAME}"
+ZONE = rf"{_OFFSET}(?: ?(?:\([^\d()]+\)|\[{_NAME}\]|{_NAME}))?|\((?:{_OFFSET}|{_NAME})\)|{_NAME}"
 # What a column of zones is called, in lower case with a space between words.
 ZONE_COLUMN = r"(time ?zone|tz)( name| id| offset)?|(utc|gmt|tz) ?offset( minutes| hours)?"
 
@@ -39,7 +41,7 @@ class ZoneError(ValueError):
 @lru_cache(maxsize=256)
 def read_zone(text: str, time_zone: str | None = None) -> tzinfo:
     """The zone that `text` names. A ValueError's message can follow a time in a sentence."""
-    name = text.strip("()")
+    name = _PLACES.get(text.strip("()"), text.strip("()"))
     if offset := re.match(r"(?:UTC|GMT)? ?([+-])(\d\d?):?(\d\d)?(?!\d)", name.upper()):
         sign, hours, minutes = offset.groups("0")
         if int(hours) < 24 and int(minutes) < 60:

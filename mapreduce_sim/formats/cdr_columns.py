@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from mapreduce_sim.common.time_zones import zone_in
+from mapreduce_sim.common.time_zones import is_clearly_zone, zone_in
 from mapreduce_sim.formats.cdr_money_columns import (
     amount_column,
     amount_unit,
@@ -42,7 +42,7 @@ def find_columns(
         sample.ask("The time and the amount cannot be in one column", "--amount-column")
     sample.free = [i for i in sample.free if i != cost]
     titles = (" ".join(row.text) for row in sample.table.above)
-    zone_titles = [title for title in titles if re.match("(?i)time ?zone", title)]
+    zone_titles = [title for title in titles if _is_about_zone(title)]
     return CdrColumns(
         tuple(when),
         time_is_number=sample.times[when[0]] in ("number", "day number"),
@@ -52,3 +52,9 @@ def find_columns(
         currency=currency_column(sample),
         refund_marks=refund_marks(sample),
     )
+
+
+def _is_about_zone(title: str) -> bool:
+    """`Time zone: Eastern` or `All times are CET`, and not `Call times for the West office`."""
+    is_about_times = re.search(r"(?i)\btimes\b", title) and is_clearly_zone(zone_in(title))
+    return bool(is_about_times or re.match("(?i)time ?zone", title))

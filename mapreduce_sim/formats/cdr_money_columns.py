@@ -14,10 +14,11 @@ _MONEY = (
     "|money|total|gross|net|betrag|kosten|preis|montant|coût|importe|bedrag"
 )
 _AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used))*"
-_BESIDE_AMOUNT = r"in|out|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
+_BESIDE_AMOUNT = r"in|out|us|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
 _NOT_AMOUNT = (
     r"\b(per|rate|tariff|units?|id|type|code|cent(re|er)|card|balance|left|remaining|limit|before"
-    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party|number)\b"
+    r"|after|score|duration|s|sec(ond)?s?|min(ute)?s?|bytes|[kmg]b|currency|status|party|number"
+    r"|time|band)\b"
 )
 _CURRENCY_NAME = r".*currency( (iso )?code| id| name)?|curr?|ccy|währung|devise|moneda|valuta"
 # Any other name, such as `Credit`, may be that of a balance or a rate.
@@ -26,9 +27,10 @@ _HAS_CENTS = re.compile(r"[.,]\d\d$")
 _PHONE_NUMBER = re.compile(r"[+0]\d{3,}|\d{7,}|\d\.\d+E\+(09|1\d)")
 # What marks a refund, in a cell in lower case.
 REFUND = (
-    r"(?<!no )(?<!not )(?<![a-z])(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|credited"
-    r"|credit (note|memo|adjust)|gutschrift|(rück)?erstattung|storno|remboursement|reembolso"
-    r"|devoluci[oó]n|rimborso|terugbetaling|^(returns?|returned|avoir)$)"
+    r"(?<!no )(?<!not )(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|\bcredited|reimburs"
+    r"|money back|credit (note|memo|adjust)|(service|account) credit|gutschrift|erstattung|storno"
+    r"|remboursement|reembolso|devoluci[oó]n|rimborso|terugbetaling"
+    r"|^(returns?|returned|discount|avoir)$)"
 )
 _SIDE_NAME = (
     r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
@@ -46,7 +48,7 @@ _REFUND_MARKS = {
 
 def is_amount_name(heading: str) -> bool:
     """A word for money, with nothing beside it but its unit."""
-    words = words_in(heading.replace("GBp", ""), brackets=True).split()
+    words = words_in(re.sub(r"GBp|\(c\)", "", heading), brackets=True).split()
     words = [w for w in words if unit_in(w) == Unit() and not re.fullmatch(_BESIDE_AMOUNT, w)]
     return bool(re.fullmatch(_AMOUNT_NAME, " ".join(words)))
 

@@ -100,6 +100,9 @@ def _safe_width(table: Table, rows: list[Cells], cost: int, chosen: bool) -> int
 
 def _date_order(cdrs: CdrTable) -> Settled:
     """Reads on only for as long as the dates are spelt in a way that needs an order."""
+    heading = cdrs.table.heading(cdrs.columns.time[0])
+    if stated := re.search(r"(?<!yy\W)\b(dd\W+mm|mm\W+dd)\W+yy", heading.lower()):
+        return Settled("dmy" if stated[1][0] == "d" else "mdy", heading, cdrs.table.place)
     for batch in _batches(cdrs.table):
         texts = list(map(itemgetter(cdrs.columns.time[0]), batch.records))
         if (order := order_in(batch, texts)).choice:

@@ -1,10 +1,11 @@
 """Finds the columns of a CDR table that together give each call's time."""
 
 import re
+from typing import NoReturn
 
 from mapreduce_sim.common.dates import HALF_DAY_COLUMN, HALVES
 from mapreduce_sim.common.errors import InputError
-from mapreduce_sim.common.time_zones import ZONE, ZONE_COLUMN, is_clearly_zone
+from mapreduce_sim.common.time_zones import ZONE, ZONE_COLUMN, is_clearly_zone, zone_in
 from mapreduce_sim.formats.cdr_sample import ColumnSample
 from mapreduce_sim.formats.row import words_in
 
@@ -28,7 +29,8 @@ def time_columns(sample: ColumnSample, given: str | int | None) -> list[int]:
         return [sample.chosen(name, "--time-column") for name in given.split(",")]
     column = _time(sample) if given is None else sample.chosen(given, "--time-column")
     when = _date_and_clock(sample, column)
-    return when + _half_day(sample, when) + _zone_column(sample, when)
+    when += _half_day(sample, when)
+    return when + _zone_column(sample, when)
 
 
 def _time(sample: ColumnSample) -> int:
@@ -77,13 +79,17 @@ def _half_day(sample: ColumnSample, when: list[int]) -> list[int]:
     if not found:
         _refuse_parts_of_day(sample)
         return []
-    if sure := named or [i for i in found if i == when[-1] + 1 and sample.names[i] != "shift"]:
-        return sure[:1]
-    numbers = ",".join(str(i + 1) for i in [*when, found[0]])
+    if not named and (found[0] != when[-1] + 1 or sample.names[found[0]] == "shift"):
+        _ask_to_join(sample, when, found[0], "AM or PM")
+    return found[:1]
+
+
+def _ask_to_join(sample: ColumnSample, when: list[int], column: int, what: str) -> NoReturn:
+    numbers = ",".join(str(i + 1) for i in [*when, column])
     raise InputError(
-        f"{sample.table.file.name}: column {found[0] + 1} holds AM or PM.\n\n"
+        f"{sample.table.place}: column {column + 1} holds {what}.\n\n"
         f"If it is part of the time, add --time-column {numbers}\n"
-        f"If it is not, add --ignore-columns {found[0] + 1}"
+        f"If it is not, add --ignore-columns {column + 1}"
     )
 
 
@@ -97,23 +103,19 @@ def _refuse_parts_of_day(sample: ColumnSample) -> None:
 
 
 def _zone_column(sample: ColumnSample, when: list[int]) -> list[int]:
-    zones = [
-        i
-        for i in sample.free
-        if any(map(is_clearly_zone, sample.cells[i]))
-        and all(re.fullmatch(ZONE, cell, re.IGNORECASE) for cell in sample.cells[i])
-    ]
-    found = (
-        sample.called(f"{ZONE_COLUMN}|offset", [i for i in sample.free if sample.cells[i]])
-        or sample.called("zone", zones)
-        or [i for i in zones if i == max(when) + 1]
-    )
-    has_own = sample.times[when[0]] == "number" or any(
-        re.search(rf"\d:\d\d(:[\d.]+)? ?({ZONE})$", cell, re.I) for cell in sample.cells[when[-1]]
-    )
-    if has_own or not found:
+    """A column of zones, unless the times or their headings give their own."""
+    ends_in_zone = re.compile(rf"\d:\d\d(:[\d.]+)? ?({ZONE})$", re.IGNORECASE).search
+    if sample.times[when[0]] == "number" or any(
+        zone_in(sample.table.heading(i)) or any(map(ends_in_zone, sample.cells[i])) for i in when
+    ):
         return []
-    if any(re.fullmatch(r"(?![-+]\d\d(\d\d)?$)[-+]?[\d.]+", c) for c in sample.cells[found[0]]):
-        problem = f"Column {found[0] + 1} may hold time zones, but they are not written like +01:00"
+    filled = [i for i in sample.free if sample.cells[i]]
+    readable = [i for i in filled if all(re.fullmatch(ZONE, c, re.I) for c in sample.cells[i])]
+    zones = [i for i in readable if any(map(is_clearly_zone, sample.cells[i]))]
+    named = sample.called(f"{ZONE_COLUMN}|offset", filled) or sample.called("zone", zones)
+    if named and named[0] not in readable:
+        problem = f"Column {named[0] + 1} may hold time zones, but not like +01:00 or Europe/Paris"
         sample.ask(problem, "--ignore-columns", "its number, or else rewrite them")
-    return found[:1]
+    if zones and not named and (sample.named or zones[0] != max(when) + 1):
+        _ask_to_join(sample, when, zones[0], "time zones")
+    return (named or zones)[:1]

@@ -12,6 +12,7 @@ BLANK, WORD, NUMBER, TIME = "blank", "word", "number", "time"
 
 YEAR = re.compile(r"(19|20)\d\d")
 SUM_FORMULA = re.compile(r"=(SUM|SUBTOTAL)\(.*", re.IGNORECASE)
+SHORT_DURATION = re.compile(r"[0-9]{1,4}:[0-5][0-9]")  # hours and minutes, or minutes and seconds
 _DIGIT = re.compile(r"\d")
 # A phone number, a version, an address, or a sum that was never calculated.
 _LIKE_NUMBER = re.compile(rf"\+?[\d., ]*\d|{SUM_FORMULA.pattern}", re.IGNORECASE)
@@ -24,15 +25,19 @@ _NO_VALUE = re.compile(
 )
 
 
+def is_blank(cell: str) -> bool:
+    return bool(_NO_VALUE.fullmatch(cell))
+
+
 @lru_cache(maxsize=4096)
 def kind(cell: str) -> str:
-    if _NO_VALUE.fullmatch(cell):
+    if is_blank(cell):
         return BLANK
     if cell.isdecimal():
         return NUMBER
     if not _DIGIT.search(cell):
         return NUMBER if "-" in cell and read_amount(cell) else WORD  # Excel shows zero as £ -
-    if time_kind(cell) or duration_seconds(cell) is not None:
+    if time_kind(cell) or SHORT_DURATION.fullmatch(cell) or duration_seconds(cell) is not None:
         return TIME
     is_number = any(find_number(cell, mark) is not None for mark in ".,")
     is_credit = (amount := read_amount(cell)) and amount.is_credit

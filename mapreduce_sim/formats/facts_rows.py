@@ -187,7 +187,7 @@ def _whole_time(time: Any, others: dict[str, Any]) -> Any:
                 f"The zone {show(text)} could be a time zone or a place.\n\n"
                 "Call its column `time zone` for the first, or `area` for the second."
             )
-    return " ".join(filter(None, [day, time, half, zone if day or kind == "moment" else ""]))
+    return " ".join(filter(None, [day, time, half, zone]))
 
 
 def _positions(names: tuple[str, ...]) -> list[int]:

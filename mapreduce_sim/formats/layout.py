@@ -13,7 +13,6 @@ from mapreduce_sim.common.display import show
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.engine.splits import Place
 from mapreduce_sim.formats.cell_kinds import (
-    NUMBER,
     TIME,
     WORD,
     YEAR,
@@ -23,7 +22,7 @@ from mapreduce_sim.formats.cell_kinds import (
     is_value,
     kind,
 )
-from mapreduce_sim.formats.money import is_money, is_unit, read_amount
+from mapreduce_sim.formats.money import find_number, is_money, is_unit, read_amount
 from mapreduce_sim.formats.row import plain_name
 from mapreduce_sim.formats.shape import USUAL_NAME, Shape, name_set
 
@@ -50,6 +49,7 @@ class TableOptions(NamedTuple):
     header: bool | None = None
     columns: Sequence[str] | None = None
     skip_lines: int | None = None
+    last_line: int | None = None
     header_rows: int | None = None
     totals: str | None = None
     is_header: Callable[[Cells], bool] | None = None  # for a reader that knows its columns' names
@@ -225,6 +225,8 @@ class _Sample:
             readings = {"the header, with a title above it": self.skip_to(row)}
             if follows_header:
                 readings["part of the header above it"] = f"--header-rows {row - top + 1}"
+            if has_data and row > end:
+                readings["under the table"] = stop_before(self.rows[row].place)
             readings["data"] = as_data(start - top if has_data else 0)
             raise self.question(row, readings)
 
@@ -232,9 +234,23 @@ class _Sample:
         cells = self.cells[row]
         if name_set(cells) == name_set(self.cells[top]) or self.shape.repeats(cells):
             return False
-        if values := self.values(row):
-            return list(values.values()) != [NUMBER] and self.is_dated_header(row)
-        return self.judge(row) == HEADER and (row == start or self.shape.is_full(cells))
+        values = self.values(row)
+        if row == start and not cells[0] and 0 in self.shape.usual and self.is_over_columns(row):
+            return True
+        if values:
+            return len(values) > 1 and self.is_dated_header(row)
+        is_placed = row == start or self.shape.is_full(cells)
+        return is_placed and self.judge(row) == HEADER and not self.shape.starts_as_value(cells)
+
+    def is_over_columns(self, row: int) -> bool:
+        """Whether a nameless row is about its columns: only words, or the most they can hold."""
+        if not (values := self.values(row)):
+            return len(self.shape.values) > 1
+        columns = [[self.cells[row][i], *self.below(row, i)] for i in values]
+        return len(columns) > 1 and all(
+            each[0].isdecimal() and each[0] == max(each, key=lambda cell: find_number(cell) or 0)
+            for each in columns
+        )
 
     def refuse_title_above_data(self, top: int) -> None:
         """With no header under it, a note such as `Ada,,` may be a row with blank cells."""
@@ -266,6 +282,10 @@ def question(place: Place, cells: Cells, readings: dict[str, str]) -> InputError
 def as_data(header_rows: int) -> str:
     """The option which says that every row after the header is data, even a row of words."""
     return f"--header-rows {header_rows}" if header_rows else "--no-header"
+
+
+def stop_before(place: Place) -> str:
+    return f"--last-line {(place.number or 1) - 1}"
 
 
 def same_names(ours: Cells, theirs: Cells) -> bool:

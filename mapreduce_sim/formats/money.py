@@ -25,14 +25,9 @@ CURRENCIES = {code: code for code in _CODES.split()} | {
 
 # Hundredths, and the currency that each implies.
 HUNDREDTHS = {
-    "P": "GBP",
-    "PENCE": "GBP",
-    "GBX": "GBP",
-    "CENTS": "",
-    "CENT": "",
-    "CT": "",
-    "CTS": "",
-    "¢": "",
+    **dict.fromkeys(["P", "PENCE", "PENNIES", "GBX"], "GBP"),
+    **dict.fromkeys(["CT", "CTS", "CENT", "CENTS", "¢"], ""),
+    **{"EUROCENT": "EUR", "EUROCENTS": "EUR", "PAISE": "INR"},
 }
 _SYMBOLS = CURRENCIES | {"P": "GBP", "¢": "$"}  # that may follow an amount
 # Signs that several currencies share. Beside one of their codes, such a sign adds nothing.
@@ -95,7 +90,7 @@ class Unit(NamedTuple):
 
 def unit_in(heading: str) -> Unit:
     """The unit that is named in text such as `Cost (EUR)`, `cost_pence` or `£`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading.replace("GBp", "GBX"))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading.replace("GBp", "GBX").replace("(c)", " ¢"))
     spaced = re.sub(r"(?i)\bp[./]\w+", "", spaced)  # per annum, or per hour
     words = re.findall(r"[A-Z]{1,2}\$|[^\W\d_]+|[^\w\s]", spaced.upper())
     named = [CURRENCIES[word] for word in words if word in CURRENCIES and word != "R"]

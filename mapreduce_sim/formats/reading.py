@@ -12,7 +12,7 @@ from mapreduce_sim.common.time_zones import TIME_ZONE_EXAMPLES, is_time_zone
 from mapreduce_sim.formats.files import Files, Opened
 from mapreduce_sim.formats.textfile import TextFile
 
-_LAYOUT = ("header", "columns", "skip_lines", "header_rows", "totals")
+_LAYOUT = ("header", "columns", "skip_lines", "last_line", "header_rows", "totals")
 _CDR = (
     *("time_column", "amount_column", "ignore_columns", "date_order", "time_zone"),
     *("decimal_mark", "currency", "refunds"),
@@ -132,6 +132,7 @@ _RULES: dict[str, tuple[Any, str]] = {
         "whole numbers above 0, such as 10,16,8",
     ),
     "skip_lines": (lambda value: type(value) is int and value >= 0, "a whole number, 0 or more"),
+    "last_line": (lambda value: type(value) is int and value > 0, "a line's number, 1 or more"),
     "header_rows": (lambda value: type(value) is int and 0 < value < 50, "from 1 to 49"),
     "totals": (lambda value: value in ("keep", "drop"), "keep or drop"),
     "refunds": (lambda value: value in ("keep", "subtract"), "keep or subtract"),

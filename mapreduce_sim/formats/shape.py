@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, zip_longest
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from mapreduce_sim.formats.cell_kinds import (
     BLANK,
@@ -17,6 +17,8 @@ from mapreduce_sim.formats.cell_kinds import (
     is_value,
     kind,
 )
+
+T = TypeVar("T")
 
 EMPTY = {"", "NULL"}  # WITH ROLLUP in SQL leaves a total's label NULL
 # What a first column is often called.
@@ -51,35 +53,24 @@ class Shape(NamedTuple):
 
     @classmethod
     def of(cls, sample: Sequence[Cells], header: Sequence[str] = ()) -> "Shape":
-        # A header that comes again is counted once.
-        distinct = {
-            number if {NUMBER, TIME} & set(map(kind, row)) else name_set(row): row
-            for number, row in enumerate(sample)
-        }
-        rows = [row for key, row in distinct.items() if key != name_set(header)]
+        rows = _without_repeated_headers(sample, header)
         # Titles of one cell can outnumber the rows of a short table.
         wide = [row for row in rows if len(filled(row)) > 1]
         columns = list(zip_longest(*(wide if 4 * len(wide) > len(rows) else rows), fillvalue=""))
         kinds = [[each for each in map(kind, cells) if each != BLANK] for cells in columns]
-        words = Counter(
-            (i, cell)
-            for row in rows
-            for i, cell in enumerate(row)
-            if kind(cell) == WORD and not (cell in header or USUAL_NAME.fullmatch(cell))
-        )
+        usual = _where(2 * cells.count("") <= len(cells) for cells in columns)
+        words = (pair for row in rows for pair in enumerate(row) if kind(pair[1]) == WORD)
+        lone = _where(filled(row) == (0,) and kind(row[0]) == WORD for row in rows)
         ids = [int(row[0]) for row in rows if row[0].isdecimal() and len(row[0]) < 19]
-        usual = frozenset(i for i, cells in enumerate(columns) if 2 * cells.count("") <= len(cells))
-        cases = Counter(_letter_case(row[0]) for row in rows)
-        lone = [i for i, row in enumerate(rows) if filled(row) == (0,) and kind(row[0]) == WORD]
         return cls(
             usual,
-            frozenset(i for i, each in enumerate(kinds) if _holds_values(each, not header)),
-            frozenset(i for i, each in enumerate(kinds) if each.count(TIME) >= each.count(NUMBER)),
-            frozenset(pair for pair, count in words.items() if count > 1),
-            frozenset(case for case, count in cases.items() if count > 1),
-            len(usual) > 2 and len(lone) > 1 and lone[0] == 0,
-            {b - a for a, b in pairwise(ids)} == {1},
-            tuple(header),
+            values=_where(_holds_values(each, not header) for each in kinds),
+            times=_where(each.count(TIME) >= each.count(NUMBER) for each in kinds),
+            repeated=_twice(w for w in words if not (w[1] in header or USUAL_NAME.fullmatch(w[1]))),
+            cases=_twice(_letter_case(row[0]) for row in rows),
+            has_sections=len(usual) > 2 and lone > {0},
+            is_numbered={b - a for a, b in pairwise(ids)} == {1},
+            header=tuple(header),
         )
 
     @property
@@ -101,19 +92,25 @@ class Shape(NamedTuple):
     def has_word_for_value(self, cells: Cells) -> bool:
         return any(kind(cell) == WORD for i, cell in enumerate(cells) if i in self.values)
 
+    def starts_as_value(self, cells: Cells) -> bool:
+        """Whether a word among values is such as `12a` or `<0.5`, and so is no column's name."""
+        words = (cell for i, cell in enumerate(cells) if i in self.values and kind(cell) == WORD)
+        return any(map(_STARTS_AS_NUMBER.match, words))
+
     def is_text_row(self, cells: Cells) -> bool:
         """Whether the row is a heading or a note: it has no value, and something out of place."""
-        numbers = self.values - self.times
-        for i, cell in enumerate(cells):
-            if kind(cell) == NUMBER or (kind(cell) == TIME and i not in numbers):
-                return False
-            if kind(cell) == WORD and i in self.values and _STARTS_AS_NUMBER.match(cell):
-                return False
         first, *rest = filter(None, cells)
+        if first.endswith((":", " by")) and not self.is_full(cells):
+            return not self.repeats(cells)
+        # A date among numbers is out of place, as in `Printed,2025-03-01`.
+        dates = [i for i, cell in enumerate(cells) if kind(cell) == TIME]
+        has_date = not (self.values - self.times).issuperset(dates)
+        if has_date or NUMBER in map(kind, cells) or self.starts_as_value(cells):
+            return False
         is_lone = not rest and len(self.usual) > 1
         is_note = is_lone and (self.has_sections or _SENTENCE.fullmatch(first))
         is_header = self.has_word_for_value(cells) and not self._is_entry(cells)
-        return bool(is_note or is_header or TIME in map(kind, cells)) and not self.repeats(cells)
+        return bool(is_note or is_header or dates) and not self.repeats(cells)
 
     def _is_entry(self, cells: Cells) -> bool:
         """Whether a row of words is written like the data and unlike the header, as `Cy,DQ` is."""
@@ -158,6 +155,22 @@ class Shape(NamedTuple):
 
 def name_set(cells: Sequence[str]) -> frozenset[str]:
     return frozenset(cell.lower() for cell in cells if cell)
+
+
+def _without_repeated_headers(rows: Sequence[Cells], header: Sequence[str]) -> list[Cells]:
+    """The header goes, and any other row of words that comes again is counted once."""
+    distinct = {
+        number if any(map(is_value, row)) else name_set(row): row for number, row in enumerate(rows)
+    }
+    return [row for key, row in distinct.items() if key != name_set(header)]
+
+
+def _where(tests: Iterable[bool]) -> frozenset[int]:
+    return frozenset(position for position, passed in enumerate(tests) if passed)
+
+
+def _twice(items: Iterable[T]) -> frozenset[T]:
+    return frozenset(item for item, count in Counter(items).items() if count > 1)
 
 
 def _letter_case(cell: str) -> tuple[bool, bool]:

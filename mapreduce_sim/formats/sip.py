@@ -170,13 +170,19 @@ def _own_stamps(messages: Iterator[SipMessage]) -> Iterator[tuple[SipMessage, St
 
 
 def _stamps(messages: Iterator[SipMessage]) -> Iterator[tuple[int, Stamp]]:
-    """Each message's stamp. If it has no date, the nearest stamp that has one comes first."""
+    """Each message's stamp. If it has no date, the nearest on each side that have one come too."""
     for message, own, before in _own_stamps(messages):
         if own and not own.day:
-            dated = (each for each in stamps_in(message.lines_above(before)) if each.day)
-            yield from ((message.offset - 1, each) for each in islice(dated, 1))
+            yield from _dated(message.offset - 1, message.lines_above(before))
         if own:
             yield message.offset, own
+        if own and not own.day:
+            yield from _dated(message.offset + 1, message.lines_below())
+
+
+def _dated(offset: int, lines: Iterator[bytes]) -> list[tuple[int, Stamp]]:
+    """The first stamp that has a date, if any."""
+    return [(offset, stamp) for stamp in islice((s for s in stamps_in(lines) if s.day), 1)]
 
 
 def _first_stamp(log: SipLog) -> tuple[int, Stamp] | None:

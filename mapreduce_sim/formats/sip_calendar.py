@@ -132,27 +132,28 @@ def find_days(file: TextFile, stamps: Iterable[tuple[int, Stamp, date | None]]) 
     """For a log that stamps messages with a time alone, and other lines with a date too.
 
     The clock is followed from one dated line to the next. If that is days later than the clock
-    says, the days went by in the one long silence between them.
+    says, the days went by in the long silence between them. Two long silences are a question.
     """
     offsets: list[int] = []
     days: list[date] = []
     zones: list[str] = []
-    silences: list[int] = []  # since the last dated line, as positions in those lists
+    silences: list[tuple[timedelta, int]] = []  # since the last dated line, with their positions
     now, dated, zone = None, False, ""
     for offset, stamp, day in stamps:
         moment = _next_moment(now, stamp.clock)
-        is_after_silence = bool(now and moment > now + SLIP)
-        if is_after_silence:
-            silences.append(len(days))
+        silence = moment - (now or moment)
+        if is_after_silence := silence > JITTER:
+            silences.append((silence, len(days)))
         if day:
             missed, zone = day - moment.date(), stamp.zone
             moment += missed
             if not dated:  # the messages so far were counted from a made-up day
                 days, zones, dated = [each + missed for each in days], [zone] * len(days), True
-            elif missed and silences and silences[0] < len(days):
-                if missed < timedelta() or silences[1:]:
-                    raise _does_not_fit(file, offsets[silences[0]])
-                days[silences[0] :] = [each + missed for each in days[silences[0] :]]
+            elif missed and silences and silences[0][1] < len(days):
+                longest, at = max(silences)
+                if missed < timedelta() or sum(10 * gap > longest for gap, _ in silences) > 1:
+                    raise _does_not_fit(file, offsets[silences[0][1]])
+                days[at:] = [each + missed for each in days[at:]]
             silences = []
         if is_after_silence or not days or (days[-1], zones[-1]) != (moment.date(), zone):
             offsets.append(offset)

@@ -219,6 +219,13 @@ class SipMessage:
                 yield found[1]
             end = start
 
+    def lines_below(self) -> Iterator[bytes]:
+        """What the log has from here to the next message."""
+        data, start = self._match.string, self._match.end()
+        following = FIRST_LINE.search(data, start, start + REACH)
+        end = following.start() if following else start + REACH
+        return iter(data[start:end].split(b"\n")[:-1])
+
     def __repr__(self) -> str:
         time = self._read_envelope()[0]
         when = f"{time:%Y-%m-%d %H:%M:%S}" if isinstance(time, datetime) else "no time"

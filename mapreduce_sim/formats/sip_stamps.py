@@ -142,11 +142,12 @@ def _classify(line: bytes) -> tuple[bool, str | None, bool]:
 
 
 def _destination(line: bytes) -> str | None:
-    """In a line from ngrep or tcpdump. Within one computer, only the port tells programs apart."""
+    """In a line from ngrep or tcpdump. A port tells programs apart, unless it is SIP's own."""
     if not (found := _PACKET.search(line)):
         return None
-    source, destination, port = map(bytes.decode, found.groups())
-    return f"{destination}:{port}" if source == destination else destination
+    source, address, port = map(bytes.decode, found.groups())
+    is_usual = source != address and port in ("5060", "5061", "sip")
+    return address if is_usual else f"{address}:{port}"
 
 
 def stamp_in(line: bytes) -> Stamp | None:

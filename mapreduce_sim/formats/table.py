@@ -14,7 +14,7 @@ from mapreduce_sim.engine.splits import BadRecord, Batch, Place
 from mapreduce_sim.formats.batches import locator
 from mapreduce_sim.formats.cell_kinds import Cells, filled
 from mapreduce_sim.formats.grid import Delimited, Grid, Rows, decoration
-from mapreduce_sim.formats.layout import TYPE, SampleRow, as_data, question, same_names
+from mapreduce_sim.formats.layout import TYPE, SampleRow, as_data, question, same_names, stop_before
 from mapreduce_sim.formats.money import read_amount
 from mapreduce_sim.formats.row import Columns, Row, RowsInDoubt
 from mapreduce_sim.formats.shape import Shape, as_text, name_set
@@ -141,7 +141,7 @@ class Table:
         shape, text = self.body.shape, as_text(rows)
         odd, sparse = shape.odd_rows(rows, text, self._has_sign), shape.sparse_rows(rows, text)
         notes = {i for i in sparse if filled(rows[i]) in self.title or not shape.has_value(rows[i])}
-        found: OddRows = dict.fromkeys(odd | notes)
+        found: OddRows = dict.fromkeys(odd | (sparse if self.footnotes else notes))
         if self.has_totals or self._has_suspect(rows[i] for i in odd | sparse):
             first, totals = self.file.place(start).number or 0, totals_in(self.body)
             # What happens to a row must not depend on the others in its batch.
@@ -196,7 +196,8 @@ class Table:
             if name_set(cells) == names and self.body.shape.values:
                 raise InputError(
                     f"{place}: this is the header again, with its columns in another order.\n\n"
-                    "Save the rows from here on as a file of their own, and give both files."
+                    "Save the rows from here on as a file of their own, and give both files.\n"
+                    f"To read only those above it, add {stop_before(place)}"
                 )
             is_like_title = filled(cells) in self.title and not self.body.shape.is_full(cells)
             if is_like_title and place.number in _later_titles(self.body, names, self.title):
@@ -214,8 +215,7 @@ class Table:
         option = as_data(bool(self.header) + bool(self.units))
         return (
             "this row may be a note, or another file's header.\n"
-            f"If it is data, add {option}. If its file has other columns, give that file "
-            "by itself."
+            f"If it is data, add {option}. If the table ends above it, add {stop_before(place)}."
         )
 
     def _misfit(self, cells: Cells) -> str | None:

@@ -74,6 +74,7 @@ def by_file(tables: Sequence[Table], decisions: Sequence[str]) -> list[str]:
 
 def open_table(file: TextFile, options: TableOptions) -> Table | None:
     """Look at the top of a file. None means that it has no rows at all."""
+    file = file.first_lines(options.last_line) if options.last_line else file
     grid, sample, end = _sample(file, options)
     rows = [row for row in sample if not decoration(row.cells)]
     if not rows:
@@ -139,12 +140,7 @@ def _footnotes(tail: list[tuple[int, Cells]], shape: Shape) -> list[int]:
     parts = [list(rows) for is_filled, rows in groupby(tail, lambda row: any(row[1])) if is_filled]
     if len(parts) < 2 or any(shape.is_full(cells) for part in parts[1:] for _, cells in part):
         return []
-    return [
-        line
-        for part in parts[1:]
-        for line, cells in part
-        if not (shape.has_value(cells) or shape.repeats(cells))
-    ]
+    return [line for part in parts[1:] for line, cells in part if not shape.repeats(cells)]
 
 
 def _header_or_data(row: SampleRow) -> str:

@@ -57,6 +57,15 @@ class TextFile(NamedTuple):
                 start = end
         return ranges
 
+    def first_lines(self, count: int) -> "TextFile":
+        """The file as if it ended there."""
+        for offset, data in self.raw_blocks(self.start, self.size):
+            lines = data.splitlines(keepends=True)
+            if len(lines) >= count:
+                return self._replace(size=offset + sum(map(len, lines[:count])))
+            count -= len(lines)
+        return self
+
     def line_end(self, file: BinaryIO, offset: int) -> int:
         """The offset just after the line that holds the byte at `offset`."""
         position, step = offset, 512

@@ -22,8 +22,8 @@ _TOTALS = (
 TOTAL, WHOLE, AVERAGE, COUNT, OTHER = "total", "whole", "average", "count", "other"
 _WORDS_FOR = {
     TOTAL: _TOTALS,
-    WHOLE: "sum all overall result balance",
-    AVERAGE: "average averages avg mean moyenne promedio durchschnitt mittelwert",
+    WHOLE: "sum all overall result balance persons",
+    AVERAGE: "average averages ave avg mean moyenne promedio durchschnitt mittelwert",
     COUNT: "count number records rows trailer",
     OTHER: "median maximum highest lowest sd std stdev points",
 }
@@ -31,7 +31,7 @@ _MEANINGS = {word: what for what, words in _WORDS_FOR.items() for word in words.
 _TOTAL_WORDS = {word for word, what in _MEANINGS.items() if what == TOTAL}
 _NEVER_A_NAME = re.compile(
     r"(\w+ |sub.?)totals?:?|totals?:|grand (sum|count|average)|points possible|out of"
-    r"|max(imum)? (marks?|score)"
+    r"|max(imum)? (marks?|score)|marks (available|possible)"
 )
 _ALSO_NAMES = ("max", "min", "target")  # labels only with a gap, or under another label
 _ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))

@@ -9,7 +9,8 @@ from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from mapreduce_sim.sql.terms import Getter, Term, apply, as_kind, check_spellings, sort_key
+from mapreduce_sim.sql.comparing import check_spellings, sort_key
+from mapreduce_sim.sql.terms import Getter, Term, apply, as_kind
 from mapreduce_sim.sql.values import NUMBER, Type, divide, total
 
 NAMES = ("COUNT", "SUM", "MIN", "MAX", "AVG")
@@ -38,7 +39,7 @@ def aggregate(name: str, term: Term, text: str, distinct: bool) -> Aggregate:
     argument = term.text
     if name in ("MIN", "MAX"):  # DISTINCT makes no difference to these
         best, word = (min, "smallest") if name == "MIN" else (max, "largest")
-        merge = partial(best, key=sort_key(term))
+        merge = partial(best, key=sort_key(term, name == "MAX"))
         return Aggregate(text, term.get, argument, merge, f"keep the {word}", type=term.type)
     if name == "COUNT" and distinct:
         check_spellings([term])

@@ -22,7 +22,7 @@ from mapreduce_sim.formats.date_order import Settled, order_decision, orders_for
 from mapreduce_sim.formats.money import Unit, distinct_currencies, unit_in
 from mapreduce_sim.formats.row import words_in
 from mapreduce_sim.sql.options import ByFile, QueryOptions
-from mapreduce_sim.sql.survey import EITHER, POINTED, CellGroup
+from mapreduce_sim.sql.survey import EITHER, EXCUSE, POINTED, UNREAD, CellGroup
 from mapreduce_sim.sql.tables import QueryTable, quoted
 from mapreduce_sim.sql.terms import short_duration_advice
 from mapreduce_sim.sql.values import (
@@ -90,8 +90,7 @@ class TableColumn:
             orders={} if odd_dates else orders.differing,
         )
 
-        forms = [group.form for group in self.groups]
-        kinds = {form.kind for form in forms}
+        kinds = {group.form.kind for group in self.groups}
         if not kinds:
             return Type(NULL) if self.is_blank else text
         if kinds == {NUMBER} and not odd_numbers:
@@ -101,24 +100,43 @@ class TableColumn:
         if kinds <= {DATE, MOMENT} and not odd_dates:
             self._note_orders(orders)
             return self._with_clock(text._replace(kind=MOMENT if MOMENT in kinds else DATE))
-        if kinds == {TIME} and (why := self._rest_elsewhere(self.groups[0], HALF_DAY_COLUMN)):
-            return text._replace(unsure=True, why=why, doubts={TIME: why})
-        if all(form.unit == "seconds" for form in forms):
-            return text._replace(kind=TIME if kinds == {TIME} else TEXT, duration=True)
-        is_clock = any(form.padded for form in forms)
-        is_short = kinds == {TIME} and not is_clock and any(form.code for form in forms)
-        if is_short and not any(form.unit for form in forms):
-            return text._replace(short_times=True)
-        if kinds in ({TIME}, {TRUTH}) and not is_short:
-            return text._replace(kind=kinds.pop())
+        if kinds <= {TIME, DURATION} and (times := self._as_times(text)):
+            return times
+        if kinds == {TRUTH}:
+            return text._replace(kind=TRUTH)
         mostly_times = self._is_most(self._of_kind(DATE, MOMENT, TIME, DURATION))
         doubt = odd_numbers if self._is_most(self.numbers) else odd_dates if mostly_times else None
         return text._replace(
             some_numbers=bool(self.numbers),
             unsure=bool(doubt) or mostly_times,
             why=doubt or self._explain_misfits,
+            unsortable=self._unsortable(),
+            excuses=self._explain_misfits if self._has_only_excuses() else None,
             doubts={NUMBER: odd_numbers, DATE: odd_dates, MOMENT: odd_dates},
         )
+
+    def _as_times(self, text: Type) -> Type | None:
+        """Times of day or durations. None if 19:30 is beside 1:02:03, and so may be minutes."""
+        forms = [group.form for group in self.groups]
+        fit_a_day = all(form.kind == TIME for form in forms)
+        if fit_a_day and (why := self._rest_elsewhere(self.groups[0], HALF_DAY_COLUMN)):
+            return text._replace(unsure=True, why=why, doubts={TIME: why})
+        if all(form.unit == "seconds" for form in forms):
+            return text._replace(kind=TIME if fit_a_day else TEXT, duration=True)
+        if not fit_a_day or {form.unit for form in forms if not form.padded} == {"", "seconds"}:
+            return None
+        is_short = any(form.code for form in forms) and not any(form.padded for form in forms)
+        return text._replace(short_times=True) if is_short else text._replace(kind=TIME)
+
+    def _unsortable(self) -> Doubt:
+        if not self._is_most(unread := [group for group in self.groups if group.form == UNREAD]):
+            return None
+        advice = f"Rewrite it as a plain number, or a date such as 2024-01-15. {self._as_text()}"
+        return self._doubt("This is text, which would sort by its letters", unread[:1], advice)
+
+    def _has_only_excuses(self) -> bool:
+        others = {group.form for group in self.groups if group.form.kind != NUMBER}
+        return bool(self.numbers) and others == {EXCUSE}
 
     def _of_kind(self, *kinds: str) -> list[CellGroup]:
         return [group for group in self.groups if group.form.kind in kinds]

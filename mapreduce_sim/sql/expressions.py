@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from mapreduce_sim.common.text import listed, plural, suggestion
 from mapreduce_sim.sql import aggregates, values
+from mapreduce_sim.sql.comparing import comparable
 from mapreduce_sim.sql.functions import FUNCTIONS, like, strftime
 from mapreduce_sim.sql.names import Scope
 from mapreduce_sim.sql.parsing import Node, sql, unsupported
@@ -22,7 +23,6 @@ from mapreduce_sim.sql.terms import (
     as_kind,
     as_text,
     common_type,
-    comparable,
     constant,
     text_reader,
 )
@@ -262,7 +262,8 @@ class Compiler:
         terms = [self.term(node) for node in nodes]
         if name == "NULLIF":
             kept, same = terms[0].get, apply(operator.eq, TRUTH, *self.operands(nodes)).get
-            type = terms[0].type._replace(why=None, unsure=False)  # it may remove the bad cell
+            # It may remove the bad cell.
+            type = terms[0].type._replace(why=None, unsure=False, excuses=None)
             return Term(lambda row: None if same(row) else kept(row), type)
         if name in ("COALESCE", "IFNULL"):
             getters, type = common_type(terms)

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from mapreduce_sim.common.text import listed
 from mapreduce_sim.sql.aggregates import Aggregate, Merge, aggregate, count_rows, first_spelling
+from mapreduce_sim.sql.comparing import check_spellings
 from mapreduce_sim.sql.expressions import Compiler, is_aggregate
 from mapreduce_sim.sql.parsing import Node, sql
 from mapreduce_sim.sql.steps import (
@@ -20,7 +21,7 @@ from mapreduce_sim.sql.steps import (
     packer,
     unpack,
 )
-from mapreduce_sim.sql.terms import Getter, Term, check_spellings
+from mapreduce_sim.sql.terms import Getter, Term
 from mapreduce_sim.sql.values import SqlError
 from mapreduce_sim.usercode.job import Reducer, Step
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from mapreduce_sim.common.text import listed
 from mapreduce_sim.sql.clauses import Clauses
+from mapreduce_sim.sql.comparing import check_spellings, sort_key
 from mapreduce_sim.sql.expressions import Compiler
 from mapreduce_sim.sql.grouping import GroupCompiler, group_steps
 from mapreduce_sim.sql.joins import JoinPlanner
@@ -19,7 +20,7 @@ from mapreduce_sim.sql.steps import (
     sort_step,
 )
 from mapreduce_sim.sql.tables import quoted
-from mapreduce_sim.sql.terms import Term, check_spellings, sort_key
+from mapreduce_sim.sql.terms import Term
 from mapreduce_sim.sql.values import DATE, MOMENT, TEXT, TIME, SqlError
 
 ResultRow = tuple[Any, ...]
@@ -114,4 +115,5 @@ def _sort_column(item: Node, name: str, position: int, term: Term) -> SortColumn
         direction = "largest first" if descending else "smallest first"
     if nulls_first == descending:  # not the default, in which NULL is the smallest value
         direction += f", with NULL {'first' if nulls_first else 'last'}"
-    return SortColumn(position, sort_key(term), descending, nulls_first, f"{name}, {direction}")
+    key = sort_key(term, descending)
+    return SortColumn(position, key, descending, nulls_first, f"{name}, {direction}")

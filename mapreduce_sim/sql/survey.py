@@ -16,6 +16,7 @@ from mapreduce_sim.common.dates import day_order, duration_seconds, split_time, 
 from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.engine.run import run
 from mapreduce_sim.engine.splits import Batch
+from mapreduce_sim.formats.cell_kinds import SHORT_DURATION, is_blank
 from mapreduce_sim.formats.money import WHOLE, find_number, read_amount
 from mapreduce_sim.sql import values
 from mapreduce_sim.sql.options import QueryOptions
@@ -34,9 +35,12 @@ _KEEPS_ITS_DIGITS = re.compile(
     r"|\([0-9]+\)|[0-9]+(\.[0-9]{3}){2,}"
 )
 _DECIMAL = re.compile(r"-?[0-9]{1,100}\.(?:[0-9]{1,2}|[0-9]{4,100})")  # 1.234 may be thousands
-_SHORT_DURATION = re.compile(r"[0-9]{1,4}:[0-5][0-9]")
+# These have an order, but it is not that of their letters: 9:58.2, 11/2023, 1h 5m, 900 KB.
+_UNITS = r"m?s|sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|days?|[kcm]?m|k?g|[kKMG]B"
+_MEASURE = re.compile(rf"\d+:\d\d\.\d+|\d\d?/(19|20)\d\d|(\d[\d.]* ?({_UNITS})( |$))+")
 # As likely to be a version or a sort code as a date: 1.2.10, 20-11-05, 2024.1.15.
 _CODE_LIKE_DATE = re.compile(r"\d\d?[-. ]\d\d?[-. ]\d\d|\d{4}\.(?:\d\.\d\d?|\d\d\.\d)")
+_MONTH_AND_NUMBER = re.compile(r"[A-Za-z]{3,9}[- ]\d{1,4}|\d\d?[- ][A-Za-z]{3,9}")
 _DIGIT = re.compile(r"\d")
 _TIME_KINDS = {"date": DATE, "moment": MOMENT, "clock": TIME}
 
@@ -66,6 +70,8 @@ class CellGroup(NamedTuple):
 
 
 _WHOLE, _WORDS = CellForm(NUMBER), CellForm(TEXT)
+# Text in place of a value, such as `absent` or `<5`; and a date or measure that cannot be read.
+EXCUSE, UNREAD = CellForm(TEXT, unit="excuse"), CellForm(TEXT, unit="unread")
 
 
 @lru_cache(maxsize=2**14)
@@ -81,7 +87,7 @@ def cell_form(text: str) -> CellForm:
             return CellForm(NULL)
         if "-" in text and (zero := _number_form(text, code)):  # as Excel shows it: £ -
             return zero
-        return CellForm(TRUTH) if word in values.TRUTHS else _WORDS
+        return CellForm(TRUTH) if word in values.TRUTHS else _text_form(text)
     return (":" not in text and _number_form(text, code)) or _time_form(text)
 
 
@@ -104,15 +110,27 @@ def _time_form(text: str) -> CellForm:
     if duration_seconds(text) is not None:
         return CellForm(TIME if kind == "clock" and text[0] != "-" else DURATION, unit="seconds")
     if kind is None:
-        return CellForm(DURATION) if _SHORT_DURATION.fullmatch(text) else _WORDS
+        return CellForm(DURATION) if SHORT_DURATION.fullmatch(text) else _text_form(text)
     if _CODE_LIKE_DATE.fullmatch(text):
         return CellForm(DATE, code=True, proof=day_order(text) or "")
     zone = split_time(text).zone
     if kind == "clock" and zone:
-        return _WORDS  # a zone means nothing without a date, and 09:00-10:00 may be a range
-    if _SHORT_DURATION.fullmatch(text):  # 3:45 may be a song's length, or a chapter and verse
+        # A zone means nothing without a date, and 09:00-10:00 is a range.
+        return _WORDS if re.fullmatch(r"-\d+:\d\d", zone) else UNREAD
+    if SHORT_DURATION.fullmatch(text):  # 3:45 may be a song's length, or a chapter and verse
         return CellForm(TIME, code=len(text) == 4, padded=len(text) == 5 and text[0] == "0")
     return CellForm(_TIME_KINDS[kind], day_order(text) or "", zone, padded=kind == "clock")
+
+
+def _text_form(text: str) -> CellForm:
+    if len(text) > 30:
+        return _WORDS
+    if is_blank(text) or text.startswith(("<", ">")):
+        return EXCUSE
+    is_part_of_date = _MONTH_AND_NUMBER.fullmatch(text) and (
+        time_kind(f"1 {text}") or time_kind(f"{text} 2000")
+    )
+    return UNREAD if is_part_of_date or _MEASURE.fullmatch(text) else _WORDS
 
 
 def _json_form(value: Any) -> tuple[CellForm, str]:

@@ -64,6 +64,8 @@ class Type(NamedTuple):
     all_numbers: bool = False  # such as 007: it is text only so that it keeps its zeros
     unsure: bool = False  # it looks like numbers or dates, but cannot safely be read as them
     why: Callable[[str], str] | None = None  # says why it is not of the kind that was wanted
+    unsortable: Callable[[str], str] | None = None  # says why its letters may give the wrong order
+    excuses: Callable[[str], str] | None = None  # says which word would beat all of its numbers
     doubts: Mapping[str, Callable[[str], str] | None] = {}  # by kind: why no cell can be cast to it
 
 

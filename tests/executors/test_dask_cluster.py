@@ -22,6 +22,7 @@ from mapreduce_sim import (
     JobError,
     MapReduceError,
     load_job,
+    read,
     run,
     simulate,
 )
@@ -96,6 +97,14 @@ def test_packed_input_reaches_workers_that_cannot_see_the_drivers_copy(real, tmp
 
     assert with_a_death(real, WORDS, source, replace_every_worker).result.rows == expected
     assert not [left for worker in real.workers for left in worker.home.rglob("mrsim-*")]
+
+
+def test_the_first_lines_of_a_packed_table_reach_the_workers(real, tmp_path):
+    (tmp_path / "t.gz").write_bytes(gzip.compress(b"robot,n\nAda,1\nBo,5\nPage 1 of 1,\n"))
+    job = Job(lambda row: [(row["robot"], row["n"])], None)
+    records = read(tmp_path / "t.gz", format="csv", last_line=3)
+    rows = run(job, records, backend=dask_cluster(real.address)).rows
+    assert rows == [("Ada", "1"), ("Bo", "5")]
 
 
 @needs_private_folders

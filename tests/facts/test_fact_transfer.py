@@ -233,3 +233,8 @@ def test_a_zone_that_may_be_a_place_is_a_question(load, zone):
         load(text)
     assert [fact.time.hour for fact in load(text.replace("zone", "time zone"))] == [9]
     assert [fact.time.hour for fact in load(text.replace("zone", "area"))] == [10]
+
+
+def test_a_zone_beside_a_time_of_day_is_not_ignored(load):
+    with pytest.raises(FactError, match="(?s)line 2: .*needs a date"):
+        load("time,timezone,entity,attribute,value\n09:00,America/New_York,Ada,n,1\n")

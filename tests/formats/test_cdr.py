@@ -250,6 +250,10 @@ def test_a_comma_never_silently_cuts_an_amount(source, top, amount):
         (f"Heure;Montant TTC\n{WHEN};1,50", {}),
         (f"time,Paid out,Balance (GBP)\n{WHEN},1.50,9.00", {}),
         (f"time,Cost (p)\n{WHEN},150", {}),
+        (f"time,Cost (c)\n{WHEN},150", {}),
+        (f"time,Charged Amount,Charged Time\n{WHEN},1.50,60", {}),
+        (f"start_utc,timezone,cost\n{WHEN},America/New_York,1.5", {}),
+        ("Date (DD/MM/YYYY),Time,cost\n17/02/2010,14:35,1.5", {}),
         (f"time,amount_cents\n{WHEN},150", {}),
         (f"time,amount,currency\n{WHEN},150,GBp", {}),
         (f"time,balance,tariff,fare\n{WHEN},£9,£0.10,£1.50", {}),
@@ -296,6 +300,8 @@ def test_finding_the_columns(source, text, options):
         ("Date,Time,Setup Time,cost\n2010-02-17,14:35,00:00:03,1", {}, "--time-column"),
         ("Call Date,Connected,cost\n2010-02-17 00:00:00,14:35:00,1", {}, "--time-column"),
         ("time,period,cost\n2010-02-17 9:10,A,1\n2010-02-17 9:10,P,2", {}, "after noon"),
+        (f"time,Callee Zone,cost\n{WHEN},Asia/Tokyo,1", {}, "(?s)--time-column 1,2.*--ignore-col"),
+        (f"time,Time Zone,cost\n{WHEN},Eastern Standard Time,1", {}, "--ignore-columns"),
         (f"time,Used,Credit\n{WHEN},1.50,8.50", {}, "could be 'Used' or 'Credit'"),
         (f"time,Plan,Billable\n{WHEN},£10,1.50", {}, "could be 'Plan' or 'Billable'"),
         ("Date,Hour,Time,cost\n2010-02-17,14:35,02:10,1", {}, "--time-column"),
@@ -333,6 +339,7 @@ def with_sides(name, *rows):
         ([with_amounts("£5.00 DR", "£2.00 CR")], 3),
         ([with_sides("event", "5.00,CALL", "2.00,CALL_REFUND")], 3),
         ([with_sides("Type", "5.00,D", "2.00,C")], 3),
+        ([with_sides("Type", "5.00,Call", "2.00,CallRefund")], 3),
         ([with_sides("Type", "5.00,Sale", "2.00,Return")], 3),
         ([with_sides("D/C", "5.00,D", "2.00,C")], 3),
         ([with_sides("", "5.00,Dr.", "2.00,Cr.")], 2),
@@ -429,8 +436,14 @@ def test_a_heading_with_a_stroke_may_name_the_zone(source):
     assert hours(source("cdr", text, time_zone="Europe/London")) == ["10:10"]
 
 
-def test_a_title_may_give_the_zone(source):
-    text = "Time zone: America/New_York\n" + at_times("09:10")
+def test_a_heading_may_give_the_date_order(source):
+    texts = ["Date (DD/MM/YYYY),cost\n03/04/2024 9:10,1\n", "Date,cost\n03/15/2024 9:10,1\n"]
+    assert [f"{charge.time:%d %b}" for charge in source("cdr", *texts)] == ["03 Apr", "15 Mar"]
+
+
+@pytest.mark.parametrize("title", ["Time zone: America/New_York", "All times are EDT"])
+def test_a_title_may_give_the_zone(source, title):
+    text = f"{title}\n" + at_times("09:10")
     assert hours(source("cdr", text, time_zone="UTC")) == ["13:10"]
 
 

@@ -179,6 +179,13 @@ def test_days_that_a_log_with_times_alone_leaves_out_are_in_its_silence(source, 
         source("sip", text.replace("18 09:00:01", "18 14:00:00"))
 
 
+@pytest.mark.parametrize(("day", "clock"), [(18, "09:10:00"), (16, "17:40:00")])
+def test_a_time_alone_takes_the_date_of_the_line_just_below(source, placed, day, clock):
+    text = calls("at 17:10:00") + "2024-03-15 17:10:00 note\n" + calls(f"at {clock}")
+    text += f"2024-03-{day} {clock} note\n2024-03-25 03:00:00 note\n"
+    assert [each.time.day for _, each in placed(source("sip", text))] == [15, day]
+
+
 def test_logs_with_times_alone_and_no_year_pass_new_year(source):
     texts = [f"{day} 09:00:00 note\n" + calls("at 09:30:00") for day in ("Jan 2", "Dec 30")]
     days = [f"{each.time:%Y-%m-%d}" for each in source("sip", *texts, year=2013)]
@@ -229,7 +236,7 @@ def test_messages(source, answer, texts, options, said):
     ],
 )
 def test_a_long_silence_that_may_cross_new_year_is_refused(source, text):
-    with pytest.raises(InputError, match=r"(?s)line 1\d: .* Oct.* to .*May.*--year 2013-07"):
+    with pytest.raises(InputError, match=r"(?s)line \d+: .* Oct.* to .*May.*--year 2013-07"):
         source("sip", text, year=2013)
 
 
@@ -279,7 +286,7 @@ def test_a_zone_is_never_ignored(source, stamp, zone, time):
     "zone",
     [
         "BRT",
-        "ET",
+        "NT",
         "brt rx",
         "(BRT)",
         "[XYZ]",
@@ -391,6 +398,11 @@ def test_a_capture_has_addresses_and_no_direction(source, answer, phone, server,
         total(text)
     with pytest.raises(JobError, match="does not say which way"):
         total(text, calls="received")
+
+
+def test_two_programs_on_one_host_are_two_addresses(source):
+    text = legs("192.0.2.1:5060 -> 127.0.0.1:5060 a", "192.0.2.1:5060 -> 127.0.0.1:5080 x")
+    assert [each.destination for each in source("sip", text)] == ["127.0.0.1", "127.0.0.1:5080"]
 
 
 def test_a_hosts_name_is_not_a_direction(source):

@@ -232,6 +232,7 @@ def test_json_lines(source, placed):
         ("csv", {"columns": ["a"]}, "--columns gives 1 name, but .* has 3 columns"),
         ("csv", {"totals": "yes"}, "keep or drop"),
         ("csv", {"skip_lines": -1}, "0 or more"),
+        ("csv", {"last_line": 0}, "1 or more"),
         ("cdr", {"time_zone": "Mars/Olympus"}, "such as UTC"),
         ("sip", {"year": 13}, "a year in full"),
         ("cdr", {"date_order": "uk"}, "dmy, mdy or ymd"),

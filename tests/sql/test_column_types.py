@@ -284,9 +284,17 @@ def test_durations(ask, refusal):
     assert ask("SELECT id FROM t WHERE x > 100 AND x < '25:00:00'", t=table) == ["1"]
     long = column("100:00:00", "25:00:00", "9:00:00")
     assert ask("SELECT SUM(x) / 3600, MIN(x), MAX(x) FROM t", t=long) == ["134|9:00:00|100:00:00"]
-    for short in column("8:10", "1:05"), column("8:10", "45:05"):
-        assert "TIME_TO_SEC(x) / 60" in refusal("SELECT SUM(x) FROM t", t=short)
-    assert ask("SELECT SUM(TIME_TO_SEC(x) / 60) FROM t", t=column("8:10", "45:05")) == ["3195"]
+    days = column("0 days 00:08:10", "1 day, 1:00:00")
+    assert ask("SELECT SUM(x) FROM t", t=days) == ["90490"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "total"),
+    [(["8:10", "1:05"], "555"), (["8:10", "45:05"], "3195"), (["19:30", "01:02:03"], "4893")],
+)
+def test_the_advice_for_minutes_and_seconds_gives_their_sum(ask, refusal, cells, total):
+    seconds = refusal("SELECT SUM(x) FROM t", t=column(*cells)).rpartition("write ")[2].strip(".")
+    assert ask(f"SELECT SUM({seconds}) FROM t", t=column(*cells)) == [total]
 
 
 def test_pence_in_the_heading_and_pounds_in_a_cell(refusal):
@@ -375,3 +383,20 @@ def test_numbers_that_may_be_versions_are_not_sorted_unasked(ask, refusal):
     assert ask(f"SELECT x FROM t ORDER BY {by_parts}", t=table) == ["3.9", "3.10", "3.11"]
     assert ask("SELECT MAX(CAST(x AS REAL)) FROM t", t=table) == ["3.9"]
     assert ask("SELECT MAX(x) FROM t", t=column("3.10", "3.90", "4.5")) == ["4.5"]
+
+
+@pytest.mark.parametrize("word", ["absent", "#DIV/0!", "<5"])
+def test_a_word_in_place_of_a_number_is_never_the_largest(ask, refusal, word):
+    table = column("9", "12", word)
+    for query in "SELECT MAX(x) FROM t", "SELECT id FROM t ORDER BY x DESC":
+        assert "TRY_CAST(x AS REAL)" in refusal(query, t=table)
+    assert ask("SELECT MIN(x), MAX(TRY_CAST(x AS REAL)) FROM t", t=table) == ["9|12"]
+
+
+@pytest.mark.parametrize(
+    "cell", ["Jan 2024", "Jan-24", "13-Mar", "11/2023", "9:58.2", "1h 5m", "900 KB", "9:00 AM PST"]
+)
+def test_a_date_or_a_measure_is_never_sorted_by_its_letters_unasked(ask, refusal, cell):
+    assert "line 2" in refusal("SELECT x FROM t ORDER BY x", t=column(cell))
+    assert ask("SELECT MAX(CAST(x AS TEXT)) FROM t", t=column(cell)) == [cell]
+    assert ask(f"SELECT x FROM t WHERE x = '{cell}' GROUP BY x", t=column(cell)) == [cell]

@@ -139,7 +139,8 @@ def _copy_path(run: str, file: TextFile, worker: Any) -> Path:
 
 def _readable_path(run: str, file: TextFile, worker: Any) -> str | None:
     for path in (file.path, str(_copy_path(run, file, worker))):
-        if os.access(path, os.R_OK) and os.path.getsize(path) == file.size:
+        # With --last-line, only the start of the file is read.
+        if os.access(path, os.R_OK) and os.path.getsize(path) >= file.size:
             return path
     return None
 
