@@ -41,7 +41,8 @@ def find_subtotals(column: Column, has_label: bool) -> list[int]:
     `has_label` says that the last row looks like a total.
     """
     *body, (last, total) = column
-    levels = levels_under(total, sum(found for _, found in body))
+    is_telling = has_label or abs(total) > SMALL
+    levels = levels_under(total, sum(found for _, found in body)) if is_telling else 0
     for data in (body, body[::-1]):
         lines: list[int] = []
         for depth in range(levels, 0, -1):

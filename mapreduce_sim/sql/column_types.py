@@ -22,7 +22,7 @@ from mapreduce_sim.formats.date_order import Settled, order_decision, orders_for
 from mapreduce_sim.formats.money import Unit, distinct_currencies, unit_in
 from mapreduce_sim.formats.row import words_in
 from mapreduce_sim.sql.options import ByFile, QueryOptions
-from mapreduce_sim.sql.survey import EITHER, EXCUSE, POINTED, UNREAD, CellGroup
+from mapreduce_sim.sql.survey import EITHER, EXCUSE, POINTED, CellGroup
 from mapreduce_sim.sql.tables import QueryTable, quoted
 from mapreduce_sim.sql.terms import short_duration_advice
 from mapreduce_sim.sql.values import (
@@ -94,7 +94,9 @@ class TableColumn:
         if not kinds:
             return Type(NULL) if self.is_blank else text
         if kinds == {NUMBER} and not odd_numbers:
-            if any(group.form.code for group in self.numbers):
+            # Beside a negative number, +44 is no dialling code.
+            signs = {"+"} if any(group.form.sign == "-" for group in self.numbers) else set()
+            if any(group.form.code and group.form.sign not in signs for group in self.numbers):
                 return text._replace(some_numbers=True, all_numbers=True)
             return text._replace(kind=NUMBER, decimals=self._decimals())
         if kinds <= {DATE, MOMENT} and not odd_dates:
@@ -123,13 +125,18 @@ class TableColumn:
             return text._replace(unsure=True, why=why, doubts={TIME: why})
         if all(form.unit == "seconds" for form in forms):
             return text._replace(kind=TIME if fit_a_day else TEXT, duration=True)
-        if not fit_a_day or {form.unit for form in forms if not form.padded} == {"", "seconds"}:
+        if not fit_a_day:
+            return None if any(form.unit for form in forms) else text._replace(short_times=True)
+        if {form.unit for form in forms if not form.padded} == {"", "seconds"}:
             return None
         is_short = any(form.code for form in forms) and not any(form.padded for form in forms)
-        return text._replace(short_times=True) if is_short else text._replace(kind=TIME)
+        return text._replace(kind=TIME, short_times=is_short)
 
     def _unsortable(self) -> Doubt:
-        if not self._is_most(unread := [group for group in self.groups if group.form == UNREAD]):
+        """Measures that are all spelt alike, as 1h 36m and 2h 04m are, sort rightly as text."""
+        unread = [group for group in self.groups if group.form.is_unread]
+        spellings = {group.form.unit for group in unread}
+        if not self._is_most(unread) or (len(spellings) == 1 and spellings != {""}):
             return None
         advice = f"Rewrite it as a plain number, or a date such as 2024-01-15. {self._as_text()}"
         return self._doubt("This is text, which would sort by its letters", unread[:1], advice)
@@ -294,8 +301,12 @@ class TableColumn:
         fits = (DATE, MOMENT) if wanted in (DATE, MOMENT) else (wanted,)
         misfits = [group for group in self.groups if group.form.kind not in fits]
         said = f"This is not {fits[0]}:\n\n{self._examples((misfits or self.groups)[:1])}"
-        if misfits == self.groups or wanted not in _CASTS:
+        if not misfits or misfits == self.groups or wanted not in _CASTS:
             return said
+        if misfits[0].first.startswith("="):
+            return (
+                f"{said}\n\nOpen the file in a spreadsheet and save it, to work out its formulas."
+            )
         cast = f"TRY_CAST({self.name} AS {_CASTS[wanted]})"
         return f"{said}\n\nTo treat such cells as NULL, write {cast}."
 

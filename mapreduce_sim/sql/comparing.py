@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from mapreduce_sim.common.dates import duration_seconds
+from mapreduce_sim.common.errors import InputError
 from mapreduce_sim.common.time_zones import MIXED_CLOCKS_ADVICE
+from mapreduce_sim.formats.cell_kinds import SHORT_DURATION
 from mapreduce_sim.formats.money import find_number
 from mapreduce_sim.sql import values
-from mapreduce_sim.sql.survey import cell_form
+from mapreduce_sim.sql.survey import POINTED, cell_form
 from mapreduce_sim.sql.terms import Term, apply, as_kind
 from mapreduce_sim.sql.values import (
     DATE,
@@ -27,11 +29,12 @@ from mapreduce_sim.sql.values import (
 def sort_key(term: Term, largest_first: bool) -> Callable[[Any], Any] | None:
     """How the term's values sort, or None if it is as Python would."""
     _check_comparable(term, ordered=True)
-    if largest_first and term.type.excuses:
-        raise SqlError(f"A word would be the largest {term.text}. {term.type.excuses(NUMBER)}")
     _check_order(term)
-    if term.type.short_times:
-        return values.read_time
+    if largest_first and term.type.excuses:
+        problem = f"A word would be the largest {term.text}. {term.type.excuses(NUMBER)}"
+        return partial(_number_or_refuse, term.type.mark, problem)
+    if term.type.short_times and term.kind == TEXT:
+        return values.read_seconds
     if term.type.duration and term.kind == TEXT:
         return lambda text: duration_seconds(text) or 0
     return partial(values.numbers_first, mark=term.type.mark) if term.type.some_numbers else None
@@ -52,8 +55,8 @@ def comparable(terms: Sequence[Term], ordered: bool) -> list[Term]:
             for zone, name in clocks.items()
         ]
         raise SqlError(f"{said[0]}, but {said[1]}.\n\n{MIXED_CLOCKS_ADVICE}")
-    if any(term.type.short_times for term in terms) and all(map(_could_be_time, terms)):
-        kinds = {TIME}
+    if any(term.type.short_times for term in texts) and all(map(_is_short_time, terms)):
+        return [apply(values.read_seconds, NUMBER, term) for term in terms]
     if kinds == {TEXT}:
         forms = (cell_form(term.get(None) or "") for term in texts if term.constant)
         if ordered or any(
@@ -80,9 +83,16 @@ def comparable(terms: Sequence[Term], ordered: bool) -> list[Term]:
     ]
 
 
-def _could_be_time(term: Term) -> bool:
-    is_time = term.constant and term.kind == TEXT and cell_form(term.get(None) or "").kind == TIME
-    return is_time or term.type.short_times or term.kind in (TIME, NULL)
+def _is_short_time(term: Term) -> bool:
+    is_written = term.constant and SHORT_DURATION.fullmatch(str(term.get(None)))
+    return term.kind == TEXT and bool(is_written or term.type.short_times)
+
+
+def _number_or_refuse(mark: str, problem: str, text: str) -> Any:
+    """This waits for the word to turn up, since WHERE may have left it out."""
+    if (number := find_number(text, mark)) is None:
+        raise InputError(problem)
+    return number
 
 
 def _in_seconds(terms: Sequence[Term]) -> list[Term] | None:
@@ -104,17 +114,21 @@ def _in_seconds(terms: Sequence[Term]) -> list[Term] | None:
 def check_spellings(terms: Sequence[Term]) -> None:
     """Refuse to take 1.1 and 1.10 for one value, since they may be two versions or two ids."""
     columns = [(term, term.type.decimals) for term in terms if term.type.decimals]
+    quoted = [term.get(None) or "" for term in terms if term.constant and term.kind == TEXT]
+    seen: dict[str, tuple[str, Decimals | None]] = {
+        text.rstrip("0"): (text, None) for text in filter(POINTED.fullmatch, quoted)
+    }
     places = {count for _, each in columns for count in each.places}
-    if len(places) < 2 or not any(each.padded for _, each in columns):
+    if not seen and (len(places) < 2 or not any(each.padded for _, each in columns)):
         return
-    seen: dict[str, tuple[str, Decimals]] = {}
     for term, column in columns:
         for cell in column.cells():
             first, home = seen.setdefault(cell.rstrip("0"), (cell, column))
             if first != cell:
+                place = home.locate(first) if home else "the query"
                 raise SqlError(
                     f"I cannot tell whether these are one number, or two different codes:\n\n"
-                    f"  {home.locate(first)}: {first}\n  {column.locate(cell)}: {cell}\n\n"
+                    f"  {place}: {first}\n  {column.locate(cell)}: {cell}\n\n"
                     f"For one number, write CAST({term.text} AS REAL). "
                     f"For two codes, write CAST({term.text} AS TEXT)."
                 )
@@ -125,12 +139,12 @@ def _check_order(term: Term) -> None:
     column, name = term.type.decimals, term.text
     if not (column and column.padded and column.places >= {1, 2}):
         return
-    cells = {cell for cell in column.cells() if cell[-2] == "." or cell.endswith(".10")}
-    for cell in sorted(cells):
-        if cell[-2] == "." and cell[-1] > "1" and (tenth := f"{cell[:-1]}10") in cells:
+    cells = {cell for cell in column.cells() if cell.endswith((".9", ".10"))}
+    for ninth in sorted(cells):
+        if ninth.endswith(".9") and (tenth := f"{ninth[:-1]}10") in cells:
             raise SqlError(
                 "I cannot tell whether these are numbers or versions, which sort differently:\n\n"
-                f"  {column.locate(cell)}: {cell}\n  {column.locate(tenth)}: {tenth}\n\n"
+                f"  {column.locate(ninth)}: {ninth}\n  {column.locate(tenth)}: {tenth}\n\n"
                 f"For numbers, write CAST({name} AS REAL). For versions, sort by each part:\n"
                 f"FLOOR({name}), CAST(SUBSTR({name}, INSTR({name}, '.') + 1) AS INT)"
             )

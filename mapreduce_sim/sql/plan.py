@@ -1,6 +1,6 @@
 """Chains the steps that a query's clauses need: joins, GROUP BY, DISTINCT, then ORDER BY."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from mapreduce_sim.common.text import listed
 from mapreduce_sim.sql.clauses import Clauses
@@ -21,29 +21,32 @@ from mapreduce_sim.sql.steps import (
 )
 from mapreduce_sim.sql.tables import quoted
 from mapreduce_sim.sql.terms import Term
-from mapreduce_sim.sql.values import DATE, MOMENT, TEXT, TIME, SqlError
+from mapreduce_sim.sql.values import DATE, MOMENT, TEXT, TIME, SqlError, Type
 
 ResultRow = tuple[Any, ...]
 
 
-def plan_steps(
-    clauses: Clauses, rows: Compiler
-) -> tuple[list[PlannedStep], list[ResultRow | None]]:
-    """The steps, and the query's rows if no input row gets as far as a reducer."""
+class Plan(NamedTuple):
+    steps: list[PlannedStep]
+    rows_if_empty: list[ResultRow | None]  # if no row reaches a reducer, COUNT(*) must still say 0
+    types: list[Type]  # of the result's columns
+
+
+def plan_steps(clauses: Clauses, rows: Compiler) -> Plan:
     joins = JoinPlanner(rows, clauses.joins, clauses.where)
-    steps, rows_if_empty = _chain(clauses, rows, joins)
+    steps, _, _ = plan = _chain(clauses, rows, joins)
     if 0 < (after := len(joins.joins)) < len(steps):
         steps[after] = steps[after]._replace(
             step=pairing_first(steps[after].step, joins.pairings())
         )
-    return steps, rows_if_empty
+    return plan
 
 
-def _chain(
-    clauses: Clauses, rows: Compiler, joins: JoinPlanner
-) -> tuple[list[PlannedStep], list[ResultRow | None]]:
+def _chain(clauses: Clauses, rows: Compiler, joins: JoinPlanner) -> Plan:
     groups = GroupCompiler(rows, clauses.keys) if clauses.grouped else None
-    projection, order = _compile_select(clauses, groups or rows)
+    terms = [(groups or rows).term(column.node) for column in clauses.columns]
+    types = [term.type for term in terms]
+    projection, order = _compile_select(clauses, groups or rows, terms)
     sorts = bool(order or clauses.offset) or clauses.limit is not None
 
     # Every expression is now compiled, so it is known which columns must be read.
@@ -54,7 +57,7 @@ def _chain(
         if clauses.offset or clauses.limit == 0:
             projection = projection._replace(apply=lambda _: None)
         steps += group_steps(source, groups, projection, len(steps) + 1)
-        return steps, [projection.apply(groups.empty_group())]
+        return Plan(steps, [projection.apply(groups.empty_group())], types)
     if groups:
         steps += group_steps(source, groups, projection, len(steps) + 1)
         source = output_of_step(len(steps))
@@ -65,12 +68,13 @@ def _chain(
         source = output_of_step(len(steps))
     if sorts:
         steps.append(sort_step(source, order, clauses.limit, clauses.offset))
-    return steps or [select_step(source)], []
+    return Plan(steps or [select_step(source)], [], types)
 
 
-def _compile_select(clauses: Clauses, compiler: Compiler) -> tuple[Projection, list[SortColumn]]:
+def _compile_select(
+    clauses: Clauses, compiler: Compiler, terms: list[Term]
+) -> tuple[Projection, list[SortColumn]]:
     """Compile SELECT, ORDER BY and HAVING. A value used only for sorting is added to the row."""
-    terms = [compiler.term(column.node) for column in clauses.columns]
     if clauses.distinct:
         for term in terms:
             check_spellings([term])

@@ -20,6 +20,7 @@ from mapreduce_sim.sql.plan import ResultRow, plan_steps
 from mapreduce_sim.sql.steps import PlannedStep
 from mapreduce_sim.sql.survey import survey
 from mapreduce_sim.sql.tables import MultiTableSource, open_tables
+from mapreduce_sim.sql.values import Type, as_shown
 from mapreduce_sim.usercode.job import Job
 
 
@@ -28,12 +29,15 @@ class QueryPlan(NamedTuple):
     steps: list[PlannedStep]
     columns: list[str]
     column_types: list[str]  # a sentence for each table
-    rows_if_empty: list[ResultRow | None]  # if no row reaches a reducer, COUNT(*) must still say 0
+    rows_if_empty: list[ResultRow | None]
+    types: list[Type]  # of the result's columns
     decisions: list[str]  # how the files were understood
 
     def rows(self, result: Result) -> list[ResultRow]:
         """The query's rows, without those that HAVING rejected or the values added for sorting."""
         rows = [row for _, row in result.rows] or self.rows_if_empty
+        if any(type.short_times for type in self.types):
+            return [tuple(map(as_shown, row, self.types)) for row in rows if row is not None]
         return [row[: len(self.columns)] for row in rows if row is not None]
 
     def explain(self, width: int = 88) -> str:
@@ -62,7 +66,9 @@ def plan_query(query: str, files: Mapping[str, list[str]], options: QueryOptions
 
     scope = Scope({alias: tables[name] for alias, name in names.items()}, options.time_zone)
     clauses = Clauses(select, scope)
-    steps, rows_if_empty = plan_steps(clauses, Compiler(scope, options.date_order.everywhere))
+    steps, rows_if_empty, types = plan_steps(
+        clauses, Compiler(scope, options.date_order.everywhere)
+    )
     for name, table in tables.items():
         if table.header_doubt and name not in scope.named:
             raise InputError(table.header_doubt)
@@ -73,4 +79,4 @@ def plan_query(query: str, files: Mapping[str, list[str]], options: QueryOptions
     spec = RunSpec(job, source, options.cluster, options.backend, options.skip_bad_records)
     columns = [column.name for column in clauses.columns]
     decisions = [decision for table in inputs for decision in table.source.decisions]
-    return QueryPlan(spec, steps, columns, scope.describe_types(), rows_if_empty, decisions)
+    return QueryPlan(spec, steps, columns, scope.describe_types(), rows_if_empty, types, decisions)

@@ -35,12 +35,12 @@ _KEEPS_ITS_DIGITS = re.compile(
     r"|\([0-9]+\)|[0-9]+(\.[0-9]{3}){2,}"
 )
 _DECIMAL = re.compile(r"-?[0-9]{1,100}\.(?:[0-9]{1,2}|[0-9]{4,100})")  # 1.234 may be thousands
-# These have an order, but it is not that of their letters: 9:58.2, 11/2023, 1h 5m, 900 KB.
+# These have an order, but it is not that of their letters: 9:58.2, 1h 5m, 900 KB, 11/2023.
 _UNITS = r"m?s|sec(ond)?s?|min(ute)?s?|h|hrs?|hours?|days?|[kcm]?m|k?g|[kKMG]B"
-_MEASURE = re.compile(rf"\d+:\d\d\.\d+|\d\d?/(19|20)\d\d|(\d[\d.]* ?({_UNITS})( |$))+")
+_MEASURE = re.compile(rf"\d+:\d\d\.\d+|(\d[\d.]* ?({_UNITS})( |$))+")
+_PART_OF_DATE = re.compile(r"[A-Za-z]{3,9}[- ]\d{1,4}|\d\d?([- ][A-Za-z]{3,9}|/(19|20)\d\d)")
 # As likely to be a version or a sort code as a date: 1.2.10, 20-11-05, 2024.1.15.
 _CODE_LIKE_DATE = re.compile(r"\d\d?[-. ]\d\d?[-. ]\d\d|\d{4}\.(?:\d\.\d\d?|\d\d\.\d)")
-_MONTH_AND_NUMBER = re.compile(r"[A-Za-z]{3,9}[- ]\d{1,4}|\d\d?[- ][A-Za-z]{3,9}")
 _DIGIT = re.compile(r"\d")
 _TIME_KINDS = {"date": DATE, "moment": MOMENT, "clock": TIME}
 
@@ -54,6 +54,12 @@ class CellForm(NamedTuple):
     code: bool = False  # a number that must stay as written, or a date or time that may not be one
     places: int = 0  # after the point of a plain decimal
     padded: bool = False  # a decimal that ends in 0, or a time in full: 09:05 or 9:05 PM
+    sign: str = ""  # of a plain whole number
+
+    @property
+    def is_unread(self) -> bool:
+        """A date or a measure that cannot be read. A measure's unit is how it is spelt."""
+        return self.kind == TEXT and self.code
 
     @property
     def is_code_like_date(self) -> bool:
@@ -70,13 +76,15 @@ class CellGroup(NamedTuple):
 
 
 _WHOLE, _WORDS = CellForm(NUMBER), CellForm(TEXT)
-# Text in place of a value, such as `absent` or `<5`; and a date or measure that cannot be read.
-EXCUSE, UNREAD = CellForm(TEXT, unit="excuse"), CellForm(TEXT, unit="unread")
+EXCUSE = CellForm(TEXT, unit="excuse")  # text in place of a value, such as `absent` or `<5`
+_UNREAD = CellForm(TEXT, code=True)
 
 
 @lru_cache(maxsize=2**14)
 def cell_form(text: str) -> CellForm:
     code = bool(_KEEPS_ITS_DIGITS.fullmatch(text))
+    if WHOLE.fullmatch(text) and text[0] in "+-" and text[1] != "0":
+        return CellForm(NUMBER, code=code, sign=text[0])
     if not code and WHOLE.fullmatch(text):
         return _WHOLE
     if not code and _DECIMAL.fullmatch(text):
@@ -116,7 +124,7 @@ def _time_form(text: str) -> CellForm:
     zone = split_time(text).zone
     if kind == "clock" and zone:
         # A zone means nothing without a date, and 09:00-10:00 is a range.
-        return _WORDS if re.fullmatch(r"-\d+:\d\d", zone) else UNREAD
+        return _WORDS if re.fullmatch(r"-\d+:\d\d", zone) else _UNREAD
     if SHORT_DURATION.fullmatch(text):  # 3:45 may be a song's length, or a chapter and verse
         return CellForm(TIME, code=len(text) == 4, padded=len(text) == 5 and text[0] == "0")
     return CellForm(_TIME_KINDS[kind], day_order(text) or "", zone, padded=kind == "clock")
@@ -127,10 +135,10 @@ def _text_form(text: str) -> CellForm:
         return _WORDS
     if is_blank(text) or text.startswith(("<", ">")):
         return EXCUSE
-    is_part_of_date = _MONTH_AND_NUMBER.fullmatch(text) and (
-        time_kind(f"1 {text}") or time_kind(f"{text} 2000")
-    )
-    return UNREAD if is_part_of_date or _MEASURE.fullmatch(text) else _WORDS
+    if _MEASURE.fullmatch(text):
+        return _UNREAD._replace(unit=_DIGIT.sub("0", text))
+    is_date = _PART_OF_DATE.fullmatch(text) and any(map(time_kind, [f"1 {text}", f"{text} 2000"]))
+    return _UNREAD if is_date else _WORDS
 
 
 def _json_form(value: Any) -> tuple[CellForm, str]:

@@ -139,8 +139,11 @@ def common_type(terms: Sequence[Term]) -> tuple[list[Getter], Type]:
         type = known[0].type if known else Type(NULL)
         if kinds == {TEXT} and len(known) > 1:  # the others need not be numbers, as the first is
             type = type._replace(all_numbers=False, duration=False, short_times=False)
-        if kinds == {TIME} and not all(term.type.duration for term in known):
-            type = type._replace(duration=False)
+        if kinds == {TIME}:
+            type = type._replace(
+                duration=all(term.type.duration for term in known),
+                short_times=all(term.type.short_times for term in known),
+            )
         return [term.get for term in terms], type
     if all(term.constant for term in known if term.kind == TEXT):
         for kind in (MOMENT, DATE, TIME, NUMBER):

@@ -55,9 +55,7 @@ class Type(NamedTuple):
     clock: str | None = None  # with no --time-zone, the zone that a column's times are in, or ""
     heading_zone: str = ""  # that of a column's times, if only its heading names one
     duration: bool = False  # every cell is like 00:08:10, and as a number means seconds
-    short_times: bool = (
-        False  # every cell is like 3:45, which is shown as written but sorts by value
-    )
+    short_times: bool = False  # every cell is like 3:45 or 59:10, which may be minutes and seconds
     decimals: "Decimals | None" = None
     # The rest describe text that comes from a column.
     some_numbers: bool = False  # they sort by value, before the words
@@ -136,6 +134,12 @@ def number_moment(number: Number, time_zone: str | None = None) -> datetime:
     """Unix time, a spreadsheet's day number, or a date such as 20100207."""
     text = as_printed(number)
     return on_one_clock(number_time(text) or read_moment(text), time_zone)
+
+
+def as_shown(value: Any, type: Type) -> Any:
+    """3:45 may be minutes and seconds, so it does not become 03:45:00."""
+    is_short = type.short_times and isinstance(value, time)
+    return f"{value.hour}:{value.minute:02}" if is_short else value
 
 
 def text_of(value: Any) -> str:

@@ -340,6 +340,7 @@ def with_sides(name, *rows):
         ([with_sides("event", "5.00,CALL", "2.00,CALL_REFUND")], 3),
         ([with_sides("Type", "5.00,D", "2.00,C")], 3),
         ([with_sides("Type", "5.00,Call", "2.00,CallRefund")], 3),
+        ([with_sides("Type", "5.00,Call", "2.00,Top-up")], 3),
         ([with_sides("Type", "5.00,Sale", "2.00,Return")], 3),
         ([with_sides("D/C", "5.00,D", "2.00,C")], 3),
         ([with_sides("", "5.00,Dr.", "2.00,Cr.")], 2),
@@ -362,6 +363,7 @@ def test_a_refund_marked_in_a_column_is_never_added_as_a_charge(source, texts, l
         (with_sides("Payment", "5.00,Debit", "2.00,Credit"), 7),
         (with_sides("Country", "5.00,US", "2.00,CR"), 7),
         (with_sides("CDR type", "5.00,O", "2.00,C"), 7),
+        (with_sides("Type", "5.00,Top-up", "2.00,Top-up"), 7),
         (with_sides("Band", "5.00,D", "2.00,C"), 7),
     ],
 )

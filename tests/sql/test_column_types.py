@@ -258,7 +258,7 @@ def test_a_date_that_looks_like_a_code_needs_its_order(ask, refusal):
         "SELECT COUNT(DISTINCT x) FROM t",
         "SELECT DISTINCT x FROM t",
         "SELECT COUNT(*) FROM t GROUP BY x",
-        "SELECT id FROM t WHERE x = '1.1'",
+        "SELECT id FROM t WHERE x = '1.2'",
         "SELECT t.id FROM t JOIN t AS u ON t.x = u.x",
     ],
 )
@@ -372,7 +372,10 @@ def test_what_may_not_be_a_time_of_day_stays_as_written_and_sorts_by_value(ask, 
     assert ask("SELECT x FROM t ORDER BY x", t=table) == ["NULL", "3:45", "9:30", "12:05"]
     assert ask("SELECT MIN(x), MAX(x), MAX(HOUR(x)) FROM t", t=table) == ["3:45|12:05|12"]
     assert ask("SELECT id FROM t WHERE x > '10:00' OR x = '03:45'", t=table) == ["1", "2"]
+    assert ask("SELECT DISTINCT x FROM t WHERE x > '9:00'", t=table) == ["9:30", "12:05"]
     assert "two readings" in refusal("SELECT MAX(x) FROM t", t=column("9:30", "1:02:03"))
+    laps = column("25:30", "9:10", "101:02")
+    assert ask("SELECT MIN(x), MAX(x) FROM t WHERE x < '99:00'", t=laps) == ["9:10|25:30"]
 
 
 def test_numbers_that_may_be_versions_are_not_sorted_unasked(ask, refusal):
@@ -382,7 +385,22 @@ def test_numbers_that_may_be_versions_are_not_sorted_unasked(ask, refusal):
     by_parts = message.splitlines()[-1]
     assert ask(f"SELECT x FROM t ORDER BY {by_parts}", t=table) == ["3.9", "3.10", "3.11"]
     assert ask("SELECT MAX(CAST(x AS REAL)) FROM t", t=table) == ["3.9"]
-    assert ask("SELECT MAX(x) FROM t", t=column("3.10", "3.90", "4.5")) == ["4.5"]
+    assert ask("SELECT MAX(x) FROM t", t=column("3.10", "3.5", "4.25")) == ["4.25"]
+
+
+def test_a_quoted_number_does_not_match_another_spelling_unasked(ask, refusal):
+    table = column("1.10", "1.25")
+    assert "the query: 1.1\n" in refusal("SELECT id FROM t WHERE x = '1.1'", t=table)
+    assert ask("SELECT id FROM t WHERE x = '1.10' AND x = 1.1", t=table) == ["1"]
+
+
+def test_a_plus_sign_beside_a_negative_number_is_a_sign(ask):
+    table = column("+5", "5", "-5")
+    assert ask("SELECT x, COUNT(*) FROM t GROUP BY x", t=table) == ["-5|1", "5|2"]
+
+
+def test_a_formula_that_was_never_worked_out_is_not_to_be_skipped(refusal):
+    assert "save it" in refusal("SELECT SUM(x) FROM t", t=column("1", "4", "=B2*2"))
 
 
 @pytest.mark.parametrize("word", ["absent", "#DIV/0!", "<5"])
@@ -391,12 +409,28 @@ def test_a_word_in_place_of_a_number_is_never_the_largest(ask, refusal, word):
     for query in "SELECT MAX(x) FROM t", "SELECT id FROM t ORDER BY x DESC":
         assert "TRY_CAST(x AS REAL)" in refusal(query, t=table)
     assert ask("SELECT MIN(x), MAX(TRY_CAST(x AS REAL)) FROM t", t=table) == ["9|12"]
+    assert ask(f"SELECT MAX(x) FROM t WHERE x <> '{word}'", t=table) == ["12"]
 
 
 @pytest.mark.parametrize(
-    "cell", ["Jan 2024", "Jan-24", "13-Mar", "11/2023", "9:58.2", "1h 5m", "900 KB", "9:00 AM PST"]
+    "cells",
+    [
+        ["Jan 2024"],
+        ["Jan-24"],
+        ["13-Mar"],
+        ["11/2023"],
+        ["9:00 AM PST"],
+        ["9:58.2", "10:02.3"],
+        ["45m 10s", "1h 5m"],
+        ["900 KB", "1024 KB"],
+    ],
 )
-def test_a_date_or_a_measure_is_never_sorted_by_its_letters_unasked(ask, refusal, cell):
-    assert "line 2" in refusal("SELECT x FROM t ORDER BY x", t=column(cell))
-    assert ask("SELECT MAX(CAST(x AS TEXT)) FROM t", t=column(cell)) == [cell]
-    assert ask(f"SELECT x FROM t WHERE x = '{cell}' GROUP BY x", t=column(cell)) == [cell]
+def test_a_date_or_a_measure_is_never_sorted_by_its_letters_unasked(ask, refusal, cells):
+    table, first = column(*cells), cells[0]
+    assert "sort by its letters" in refusal("SELECT x FROM t ORDER BY x", t=table)
+    assert ask("SELECT MAX(CAST(x AS TEXT)) FROM t", t=table) == [first]
+    assert ask(f"SELECT x FROM t WHERE x = '{first}' GROUP BY x", t=table) == [first]
+
+
+def test_measures_that_are_spelt_alike_sort_as_text(ask):
+    assert ask("SELECT MAX(x) FROM t", t=column("1h 36m", "2h 04m", "1h 57m")) == ["2h 04m"]
