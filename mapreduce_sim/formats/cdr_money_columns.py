@@ -13,7 +13,7 @@ _MONEY = (
     "amount|amt|costs?|charges?|charged|price|credit|debit|fees?|revenue|spen[dt]|billed|paid"
     "|money|total|gross|net|betrag|kosten|preis|montant|coût|importe|bedrag"
 )
-_AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used))*"
+_AMOUNT_NAME = rf"(call ?)?({_MONEY})( ?({_MONEY}|used|of call))*"
 _BESIDE_AMOUNT = r"in|out|us|(inc|ex)c?l?|vat|ttc|ht"  # as in `Cost in pence` and `Cost (inc VAT)`
 _NOT_AMOUNT = (
     r"\b(per|rate|tariff|units?|id|type|code|cent(re|er)|card|balance|left|remaining|limit|before"

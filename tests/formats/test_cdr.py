@@ -254,6 +254,7 @@ def test_a_comma_never_silently_cuts_an_amount(source, top, amount):
         (f"time,Charged Amount,Charged Time\n{WHEN},1.50,60", {}),
         (f"start_utc,timezone,cost\n{WHEN},America/New_York,1.5", {}),
         ("Date (DD/MM/YYYY),Time,cost\n17/02/2010,14:35,1.5", {}),
+        (f"time,Cost of call\n{WHEN},1.5", {}),
         (f"time,amount_cents\n{WHEN},150", {}),
         (f"time,amount,currency\n{WHEN},150,GBp", {}),
         (f"time,balance,tariff,fare\n{WHEN},£9,£0.10,£1.50", {}),
