@@ -24,7 +24,10 @@ _SHARED_NAMES: dict[str, dict[str, float]] = {
     "AST": {"America/Halifax": -4, "Asia/Riyadh": 3},
 }
 # These follow the changes of the clocks.
-_PLACES = {"ET": "US/Eastern", "CT": "US/Central", "MT": "US/Mountain", "PT": "US/Pacific"}
+_PLACES = {
+    **{"ET": "America/New_York", "CT": "America/Chicago"},
+    **{"MT": "America/Denver", "PT": "America/Los_Angeles"},
+}
 _REGIONS = "Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US"
 _NAME = rf"(?:{'|'.join([*_HOURS, *_SHARED_NAMES])}|(?:{_REGIONS})/[a-z_/-]+)\b"
 _OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d|(?<= )[+-]\d(?=:))(?::?\d\d)?(?![\d/.:-])"

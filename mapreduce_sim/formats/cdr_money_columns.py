@@ -28,8 +28,8 @@ _PHONE_NUMBER = re.compile(r"[+0]\d{3,}|\d{7,}|\d\.\d+E\+(09|1\d)")
 # What marks a refund, in a cell in lower case.
 REFUND = (
     r"(?<!no )(?<!not )(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|\bcredited|reimburs"
-    r"|money back|credit (note|memo|adjust)|(service|account) credit|gutschrift|erstattung|storno"
-    r"|remboursement|reembolso|devoluci[oó]n|rimborso|terugbetaling"
+    r"|money back|credit (note|memo|adjust)|(service|account) credit|gutschrift|erstattung"
+    r"|storno\b|remboursement|reembolso|devoluci[oó]n|rimborso|terugbetaling"
     r"|^(returns?|returned|discount|avoir)$)"
 )
 _TOP_UP = r"^top.?up\b"

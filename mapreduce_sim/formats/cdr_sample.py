@@ -39,7 +39,7 @@ class ColumnSample:
         skipped = {self.chosen(name, "--ignore-columns") for name in ignored}
         self.free = [i for i in range(len(cells)) if i not in skipped]  # those with no role yet
         self.times = list(map(_time_kind, cells))
-        has_clock = self.called("hours?|hh(mm)?(ss)?", self.free)
+        has_clock = self.called("hour|hh(mm)?(ss)?", self.free)
         if has_clock or self.times.count("moment") + self.times.count("clock") > 1:
             for i, each in enumerate(cells):
                 if self.times[i] == "moment" and all(map(MIDNIGHT.search, each)):

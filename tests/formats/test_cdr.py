@@ -365,6 +365,7 @@ def test_a_refund_marked_in_a_column_is_never_added_as_a_charge(source, texts, l
         (with_sides("Country", "5.00,US", "2.00,CR"), 7),
         (with_sides("CDR type", "5.00,O", "2.00,C"), 7),
         (with_sides("Type", "5.00,Top-up", "2.00,Top-up"), 7),
+        (with_sides("To", "5.00,Ely", "2.00,Stornoway"), 7),
         (with_sides("Band", "5.00,D", "2.00,C"), 7),
     ],
 )
