@@ -83,10 +83,11 @@ _UNREAD = CellForm(TEXT, code=True)
 @lru_cache(maxsize=2**14)
 def cell_form(text: str) -> CellForm:
     code = bool(_KEEPS_ITS_DIGITS.fullmatch(text))
-    if WHOLE.fullmatch(text) and text[0] in "+-" and text[1] != "0":
-        return CellForm(NUMBER, code=code, sign=text[0])
-    if not code and WHOLE.fullmatch(text):
-        return _WHOLE
+    if WHOLE.fullmatch(text):
+        if text[0] in "+-" and text[1] != "0":
+            return CellForm(NUMBER, code=code, sign=text[0])
+        if not code:
+            return _WHOLE
     if not code and _DECIMAL.fullmatch(text):
         return CellForm(NUMBER, ".", "", False, len(text) - text.index(".") - 1, text[-1] == "0")
     if len(text) > 210 or not _DIGIT.search(text):
@@ -95,7 +96,7 @@ def cell_form(text: str) -> CellForm:
             return CellForm(NULL)
         if "-" in text and (zero := _number_form(text, code)):  # as Excel shows it: £ -
             return zero
-        return CellForm(TRUTH) if word in values.TRUTHS else _text_form(text)
+        return CellForm(TRUTH) if word in values.TRUTHS else EXCUSE if is_blank(word) else _WORDS
     return (":" not in text and _number_form(text, code)) or _time_form(text)
 
 
@@ -131,11 +132,10 @@ def _time_form(text: str) -> CellForm:
 
 
 def _text_form(text: str) -> CellForm:
-    if len(text) > 30:
-        return _WORDS
-    if is_blank(text) or text.startswith(("<", ">")):
+    """Of text that has a digit in it."""
+    if text[0] in "<>" or (text[0] == "#" and is_blank(text)):
         return EXCUSE
-    if _MEASURE.fullmatch(text):
+    if len(text) < 30 and _MEASURE.fullmatch(text):
         return _UNREAD._replace(unit=_DIGIT.sub("0", text))
     is_date = _PART_OF_DATE.fullmatch(text) and any(map(time_kind, [f"1 {text}", f"{text} 2000"]))
     return _UNREAD if is_date else _WORDS
