@@ -220,7 +220,8 @@ def _split(text: str) -> TimeParts:
     if not text.isascii():
         text = _OTHER_HALF.sub(lambda found: f"{found[2]} {HALVES[found[1]]}", text)
         text = re.sub("[年月]", "-", text).replace("日", " ")
-    text = _YEAR_BEFORE_ZONE.sub(r"\2 \1", text)
+    if late := _YEAR_BEFORE_ZONE.search(text):
+        text = f"{text[: late.start()]}{late[2]} {late[1]}"
     if packed := _PACKED.match(text):
         clock = f" {packed[4]}:{packed[5]}:{packed[6] or '00'}" if packed[4] else ""
         text = "-".join(packed.group(1, 2, 3)) + clock + text[packed.end() :]

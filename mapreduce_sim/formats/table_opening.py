@@ -140,7 +140,12 @@ def _footnotes(tail: list[tuple[int, Cells]], shape: Shape) -> list[int]:
     parts = [list(rows) for is_filled, rows in groupby(tail, lambda row: any(row[1])) if is_filled]
     if len(parts) < 2 or any(shape.is_full(cells) for part in parts[1:] for _, cells in part):
         return []
-    return [line for part in parts[1:] for line, cells in part if not shape.repeats(cells)]
+    return [
+        line
+        for part in parts[1:]
+        for line, cells in part
+        if not (shape.has_value(cells) or shape.repeats(cells))
+    ]
 
 
 def _header_or_data(row: SampleRow) -> str:

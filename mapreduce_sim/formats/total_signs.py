@@ -25,7 +25,7 @@ _WORDS_FOR = {
     WHOLE: "sum all overall result balance persons",
     AVERAGE: "average averages ave avg mean moyenne promedio durchschnitt mittelwert",
     COUNT: "count number records rows trailer",
-    OTHER: "median maximum highest lowest sd std stdev points",
+    OTHER: "median maximum highest lowest sd std stdev points range",
 }
 _MEANINGS = {word: what for what, words in _WORDS_FOR.items() for word in words.encode().split()}
 _TOTAL_WORDS = {word for word, what in _MEANINGS.items() if what == TOTAL}

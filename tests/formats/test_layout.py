@@ -101,6 +101,7 @@ def test_what_is_certainly_not_data_is_left_out_and_reported(source, placed, tex
         "package,version\nclick,8.1.10\npandas,2.2.1\nnumpy,1.26.4\n",
         "name,house\nAda,12a\nBo,7\nCy,9\n",
         "home,away,hg,ag\nEly,York,1,2\nYork,Rye,2,1\nHull,York,3,1\nYork,Ely,1,0\nBath,York,0,2\n",
+        DAYS + "\nCog,,9\n",
         "test,n\nIron,7\nBlood count,30\nSalt,2\n",
     ],
 )
@@ -170,6 +171,7 @@ def test_data_that_only_looks_like_something_else_is_kept(source, text):
         ("name,a,b\nMarks available,20,10\nAda,12,3\nBo,15,4\n", 2, {"--totals drop": 2}),
         ("id,day,pet\n,,Reply\n1,2025-03-01,Cat\n2,2025-03-02,Dog\n", 2, {"--header-rows 2": 2}),
         ("title,cert\nUp,PG\nAlien,18\nHeat,15\n", 2, {"--header-rows 1": 3}),
+        (DAYS + "\nRange,,3\n", 6, {"--totals drop": 3}),
         ("sex,n\nMale,30\nFemale,34\nPersons,64\n", 4, {"--totals drop": 2}),
         (PAIRS + "Dot,9\n\nteam,size\nRed,5\n", 7, {"--last-line 6": 4, "--skip-lines 6": 1}),
         (PAIRS + "Everyone,7\n", 5, {"--totals drop": 3, "--totals keep": 4}),
@@ -231,8 +233,8 @@ def test_a_total_of_zero_is_left_out(source):
 
 
 def test_notes_under_a_blank_row_at_the_end_are_not_records(source, placed):
-    found = placed(source("csv", DAYS + ",,\nConfidential,,\nAuthor,Sam,\nRange,,3\n"))
-    assert [line for line, row in found if isinstance(row, str)] == [6, 7, 8]
+    found = placed(source("csv", DAYS + ",,\nConfidential,,\nAuthor,Sam,\n"))
+    assert [line for line, row in found if isinstance(row, str)] == [6, 7]
 
 
 def test_a_header_that_lacks_its_last_name_is_not_a_title(source):
