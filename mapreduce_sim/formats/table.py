@@ -141,7 +141,7 @@ class Table:
         shape, text = self.body.shape, as_text(rows)
         odd, sparse = shape.odd_rows(rows, text, self._has_sign), shape.sparse_rows(rows, text)
         notes = {i for i in sparse if filled(rows[i]) in self.title or not shape.has_value(rows[i])}
-        found: OddRows = dict.fromkeys(odd | notes)
+        found: OddRows = dict.fromkeys(odd | (sparse if self.footnotes else notes))
         if self.has_totals or self._has_suspect(rows[i] for i in odd | sparse):
             first, totals = self.file.place(start).number or 0, totals_in(self.body)
             # What happens to a row must not depend on the others in its batch.

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from io import StringIO
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from operator import itemgetter
 
 from mapreduce_sim.common.errors import InputError, SettingsError
@@ -101,6 +101,7 @@ def open_table(file: TextFile, options: TableOptions) -> Table | None:
     ends = (data, [cells for _, cells in tail if any(cells)], shape, mark)
     body = Body(file, grid, start, shape, mark, grouped_columns(*ends))
     check_totals = options.totals != "keep" and (bool(body.grouped) or may_have_totals(*ends))
+    notes = _filled_down(tail) or _footnotes(tail, shape)
     doubt = _header_or_data(header) if header and top.doubtful else ""
     return Table(
         body,
@@ -114,7 +115,7 @@ def open_table(file: TextFile, options: TableOptions) -> Table | None:
         totals=options.totals,
         allows_text_rows=bool(options.header_rows) or options.header is False,
         has_totals=check_totals and bool(totals_in(body)),
-        footnotes={file.place(offset, line).number for line in _footnotes(tail, shape)},
+        footnotes={file.place(offset, line).number for line in notes},
         may_be_header=data[0] if top.doubtful and not header else [],
     )
 
@@ -133,6 +134,13 @@ def _tail(file: TextFile, grid: Grid, start: int) -> tuple[int, list[tuple[int, 
     text = nuls_as_spaces("".join(text for _, text in file.blocks(start, end)))
     found = [(0, []), *grid.sample(StringIO(text).readlines())]
     return start, [(before, cells) for (before, _), (_, cells) in pairwise(found)]
+
+
+def _filled_down(tail: list[tuple[int, Cells]]) -> list[int]:
+    """The rows such as `,,0` that a formula leaves where it was copied past the last entry."""
+    rows = [row for row in reversed(tail) if any(row[1])]
+    lines = [line for line, _ in takewhile(lambda row: row[1] == rows[0][1], rows)]
+    return lines if len(lines) > 1 and not any(rows[0][1][:2]) else []
 
 
 def _footnotes(tail: list[tuple[int, Cells]], shape: Shape) -> list[int]:

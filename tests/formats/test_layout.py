@@ -237,6 +237,14 @@ def test_notes_under_a_blank_row_at_the_end_are_not_records(source, placed):
     assert [line for line, row in found if isinstance(row, str)] == [6, 7]
 
 
+@pytest.mark.parametrize("result", ["0", "#DIV/0!"])
+def test_a_formula_copied_past_the_last_entry_makes_no_records(source, result):
+    text = DAYS + f",,{result}\n" * 5
+    with pytest.raises(InputError, match="(?s)line 5: .*--last-line 4"):
+        list(source("csv", text))
+    assert len(list(source("csv", text, last_line=4))) == 3
+
+
 def test_a_header_that_lacks_its_last_name_is_not_a_title(source):
     records = source("csv", "Name,Email,\nann,a@x.org,left\nbob,b@x.org,paid\n")
     assert [row["name"] for row in records] == ["ann", "bob"]
