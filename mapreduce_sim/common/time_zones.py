@@ -23,11 +23,6 @@ _SHARED_NAMES: dict[str, dict[str, float]] = {
     "IST": {"Asia/Kolkata": 5.5, "Europe/Dublin": 1, "Asia/Jerusalem": 2},
     "AST": {"America/Halifax": -4, "Asia/Riyadh": 3},
 }
-# These follow the changes of the clocks.
-_PLACES = {
-    **{"ET": "America/New_York", "CT": "America/Chicago"},
-    **{"MT": "America/Denver", "PT": "America/Los_Angeles"},
-}
 _REGIONS = "Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US"
 _NAME = rf"(?:{'|'.join([*_HOURS, *_SHARED_NAMES])}|(?:{_REGIONS})/[a-z_/-]+)\b"
 _OFFSET = r"(?:(?:UTC|GMT) ?[+-]\d\d?|[+-]\d\d|(?<= )[+-]\d(?=:))(?::?\d\d)?(?![\d/.:-])"
@@ -44,7 +39,7 @@ class ZoneError(ValueError):
 @lru_cache(maxsize=256)
 def read_zone(text: str, time_zone: str | None = None) -> tzinfo:
     """The zone that `text` names. A ValueError's message can follow a time in a sentence."""
-    name = _PLACES.get(text.strip("()"), text.strip("()"))
+    name = text.strip("()")
     if offset := re.match(r"(?:UTC|GMT)? ?([+-])(\d\d?):?(\d\d)?(?!\d)", name.upper()):
         sign, hours, minutes = offset.groups("0")
         if int(hours) < 24 and int(minutes) < 60:

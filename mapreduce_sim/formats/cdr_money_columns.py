@@ -30,9 +30,8 @@ REFUND = (
     r"(?<!no )(?<!not )(refund(?!able)|revers(al|ed)|chargeback|rebate|goodwill|\bcredited|reimburs"
     r"|money back|credit (note|memo|adjust)|(service|account) credit|gutschrift|erstattung"
     r"|storno\b|remboursement|reembolso|devoluci[oó]n|rimborso|terugbetaling"
-    r"|^(returns?|returned|discount|avoir)$)"
+    r"|^(returns?|returned|discount|avoir)$|^top.?up\b)"
 )
-_TOP_UP = r"^top.?up\b"
 _SIDE_NAME = (
     r"((dr|db|debit) ?(or )?(cr|credit)|(cr|credit) ?(or )?(dr|db|debit)|d c|c d|af bij|soll haben"
     r"|s h)\b.*"
@@ -133,8 +132,5 @@ def refund_marks(sample: ColumnSample) -> dict[int, re.Pattern[str]]:
             name = _SIDE_NAME
         holds_numbers = sample.cells[i] and all(map(is_value, sample.cells[i]))
         if name != ".*" or not holds_numbers:
-            # A file of nothing but top-ups is there to be added up.
-            is_mixed = not all(re.search(_TOP_UP, cell.lower()) for cell in sample.cells[i])
-            pattern = f"{_REFUND_MARKS[name]}|{_TOP_UP}" if is_mixed else _REFUND_MARKS[name]
-            marks[i] = re.compile(pattern, re.MULTILINE)
+            marks[i] = re.compile(_REFUND_MARKS[name], re.MULTILINE)
     return marks

@@ -70,15 +70,11 @@ def test_numbers_with_dots_are_not_taken_for_times():
 
 def test_a_zone_that_is_not_known_can_be_left_as_written():
     with pytest.raises(ValueError, match="(?s)zone that I do not know.*--time-zone as-written"):
-        parse_time("2024-03-05 9:10 PM BRT")
-    time = parse_time("2024-03-05 9:10 PM BRT", time_zone="as-written")
+        parse_time("2024-03-05 9:10 PM ET")
+    time = parse_time("2024-03-05 9:10 PM ET", time_zone="as-written")
     assert str(on_one_clock(time, "as-written")) == "2024-03-05 21:10:00"
     assert str(parse_time("9 March 2024 9:10 SAT")) == "2024-03-09 09:10:00"
 
 
-@pytest.mark.parametrize(
-    ("text", "hour"),
-    [("2024-01-05 9:10 ET", 14), ("2024-07-05 9:10 ET", 13), ("2024-07-05 9:10 (UTC-5)", 14)],
-)
-def test_other_spellings_of_a_zone(text, hour):
-    assert on_one_clock(parse_time(text)).hour == hour
+def test_an_offset_in_brackets():
+    assert on_one_clock(parse_time("2024-07-05 9:10 (UTC-5)")).hour == 14

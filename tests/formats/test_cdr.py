@@ -364,7 +364,6 @@ def test_a_refund_marked_in_a_column_is_never_added_as_a_charge(source, texts, l
         (with_sides("Payment", "5.00,Debit", "2.00,Credit"), 7),
         (with_sides("Country", "5.00,US", "2.00,CR"), 7),
         (with_sides("CDR type", "5.00,O", "2.00,C"), 7),
-        (with_sides("Type", "5.00,Top-up", "2.00,Top-up"), 7),
         (with_sides("To", "5.00,Ely", "2.00,Stornoway"), 7),
         (with_sides("Band", "5.00,D", "2.00,C"), 7),
     ],
@@ -395,6 +394,13 @@ def test_a_subtotal_that_does_not_add_up_is_asked_about_wherever_it_is(source, r
     with pytest.raises(InputError, match="(?s)line 3: .*--totals drop.*--totals keep"):
         list(source("cdr", text))
     assert [charge.amount for charge in source("cdr", text, totals="drop")] == [1, 2]
+
+
+def test_top_ups_are_a_question_however_late_the_calls_come(source):
+    text = with_sides("Type", *["1.00,Top-up"] * 1500, "1.00,Call")
+    with pytest.raises(InputError, match="(?s)line 2: .*--refunds keep"):
+        list(source("cdr", text))
+    assert sum(charge.amount for charge in source("cdr", text, refunds="keep")) == 1501
 
 
 def test_a_late_row_is_held_to_the_same_columns(source):

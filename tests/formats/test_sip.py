@@ -286,7 +286,8 @@ def test_a_zone_is_never_ignored(source, stamp, zone, time):
     "zone",
     [
         "BRT",
-        "NT",
+        "ET",
+        "MT call",
         "brt rx",
         "(BRT)",
         "[XYZ]",
