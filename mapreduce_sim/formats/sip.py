@@ -172,11 +172,11 @@ def _own_stamps(messages: Iterator[SipMessage]) -> Iterator[tuple[SipMessage, St
 def _stamps(messages: Iterator[SipMessage]) -> Iterator[tuple[int, Stamp]]:
     """Each message's stamp. If it has no date, the nearest on each side that have one come too."""
     for message, own, before in _own_stamps(messages):
-        if own and not own.day:
-            yield from _dated(message.offset - 1, message.lines_above(before))
-        if own:
+        if own and own.day:
             yield message.offset, own
-        if own and not own.day:
+        elif own:
+            yield from _dated(message.offset - 1, message.lines_above(before))
+            yield message.offset, own
             yield from _dated(message.offset + 1, message.lines_below())
 
 

@@ -114,13 +114,14 @@ def _in_seconds(terms: Sequence[Term]) -> list[Term] | None:
 def check_spellings(terms: Sequence[Term]) -> None:
     """Refuse to take 1.1 and 1.10 for one value, since they may be two versions or two ids."""
     columns = [(term, term.type.decimals) for term in terms if term.type.decimals]
-    quoted = [term.get(None) or "" for term in terms if term.constant and term.kind == TEXT]
-    seen: dict[str, tuple[str, Decimals | None]] = {
-        text.rstrip("0"): (text, None) for text in filter(POINTED.fullmatch, quoted)
-    }
+    texts = (term.get(None) or "" for term in terms if term.constant and term.kind == TEXT)
+    quoted = list(filter(POINTED.fullmatch, texts))
     places = {count for _, each in columns for count in each.places}
-    if not seen and (len(places) < 2 or not any(each.padded for _, each in columns)):
-        return
+    places.update(len(text.partition(".")[2]) for text in quoted)
+    is_padded = any(each.padded for _, each in columns) or any(t.endswith("0") for t in quoted)
+    if len(places) < 2 or not is_padded:
+        return  # no two can be one number, so the cells need not be read again
+    seen: dict[str, tuple[str, Decimals | None]] = {t.rstrip("0"): (t, None) for t in quoted}
     for term, column in columns:
         for cell in column.cells():
             first, home = seen.setdefault(cell.rstrip("0"), (cell, column))

@@ -167,8 +167,8 @@ class Scope:
 def _typed(cell: Getter, type: Type) -> Getter:
     if type.marks or type.orders:
         cell = _respelt(cell, type.marks, type.orders)
-    if type.duration or type.short_times:
-        cell = partial(_unless_no_value, cell)
+    if type.kind == TEXT and (type.duration or type.short_times):
+        return partial(_unless_no_value, cell)
     if type.kind in (TEXT, NULL):
         return cell
     cells = CellCache(type)

@@ -261,6 +261,13 @@ def test_a_name_that_never_adds_up_is_data(source, placed):
     assert len(placed(source("csv", "station,n\n" + rows), [9, 200])) == 122
 
 
+def test_a_name_that_adds_up_by_chance_is_a_question(source, placed):
+    text = "station,n\n" + "Shell,2\nEsso,3\nTotal,9\n" * 40 + "Shell,2\nEsso,3\nTotal,5\nBP,4\n"
+    with pytest.raises(InputError, match="(?s)line 124: .*--totals keep"):
+        list(source("csv", text))
+    assert len(placed(source("csv", text, totals="keep"), [9, 200])) == 124
+
+
 def test_section_headings_are_not_records(source, placed):
     text = "name,form,n\nNorth,,\nAda,a,30\nBo,b,31\nSouth,,\nCy,c,38\n"
     assert [line for line, row in placed(source("csv", text)) if isinstance(row, str)] == [2, 5]

@@ -229,14 +229,14 @@ def test_messages(source, answer, texts, options, said):
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "line"),
     [
-        calls("15 Oct 09:00:00", "15 May 09:00:00"),
-        "".join(f"{day} 09:00:00 note\n" + calls("at 09:30:00") for day in ("Oct 15", "May 15")),
+        (calls("15 Oct 09:00:00", "15 May 09:00:00"), 11),
+        ("".join(f"{d} 09:00:00 note\n" + calls("at 09:30:00") for d in ("Oct 15", "May 15")), 3),
     ],
 )
-def test_a_long_silence_that_may_cross_new_year_is_refused(source, text):
-    with pytest.raises(InputError, match=r"(?s)line \d+: .* Oct.* to .*May.*--year 2013-07"):
+def test_a_long_silence_that_may_cross_new_year_is_refused(source, text, line):
+    with pytest.raises(InputError, match=rf"(?s)line {line}: .* Oct.* to .*May.*--year 2013-07"):
         source("sip", text, year=2013)
 
 
